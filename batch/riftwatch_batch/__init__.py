@@ -1,0 +1,1 @@
+"""What runs over a finished snapshot of the store."""

@@ -1,0 +1,1 @@
+"""Riftwatch measures hostility between the sides of an online debate."""

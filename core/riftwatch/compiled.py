@@ -1,0 +1,49 @@
+"""What every compiled kernel shares: the decorator, and Arrow's buffers as numpy arrays."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numba
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Column = pa.Array | pa.ChunkedArray
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use and keep the result on disk. Kernels release the GIL."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+class Ragged(NamedTuple):
+    """Rows of varying length: row i is values[offsets[i]:offsets[i + 1]]."""
+
+    offsets: Array
+    values: Array
+
+
+def whole(column: Column) -> pa.Array:
+    """The column as one array, copied only if it is in several pieces."""
+    if isinstance(column, pa.ChunkedArray):
+        return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return column
+
+
+def byte_rows(column: Column) -> Ragged:
+    """A string or binary column as read-only bytes with int32 offsets. A null is an empty row."""
+    array = whole(column)
+    if len(array) == 0:
+        return Ragged(np.frombuffer(bytes(4), np.int32), np.frombuffer(b"", np.uint8))
+    if array.null_count and array.buffers()[2]:
+        array = array.fill_null(b"" if array.type == pa.binary() else "")  # a null may still span bytes
+    _, offsets, values = array.buffers()
+    rows = Ragged(
+        np.frombuffer(offsets, np.int32, len(array) + 1, 4 * array.offset),
+        np.frombuffer(values or b"", np.uint8),
+    )
+    for part in rows:
+        part.flags.writeable = False  # or numba would compile each kernel for both kinds
+    return rows

@@ -1,0 +1,109 @@
+"""The settings of a debate, as written in debate.toml."""
+
+import re
+import tomllib
+import unicodedata
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import msgspec
+
+from riftwatch.errors import RiftwatchError
+
+MAX_SIDES = 32
+
+
+class Side(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The seeds of one side: hashtags without their #, accounts without their @, all in lower case."""
+
+    hashtags: tuple[str, ...] = ()
+    accounts: tuple[str, ...] = ()
+
+
+class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What a file cannot say about itself. These settings may differ from one run to the next."""
+
+    encoding: str = "utf-8"
+    day_first: bool | None = None
+
+
+class Debate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A debate. Sides are numbered in the order of `sides`, which `parse_debate` sorts by name."""
+
+    name: str
+    sides: dict[str, Side]
+    keywords: tuple[str, ...] = ()
+    neutral_words: tuple[str, ...] = ()
+    timezone: str = "UTC"
+    simulated: bool = False
+    input: Input = Input()
+
+
+def load_debate(path: Path) -> Debate:
+    try:
+        return parse_debate(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise RiftwatchError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise RiftwatchError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+    except RiftwatchError as error:
+        raise RiftwatchError(f"{path}: {error}") from error
+
+
+def parse_debate(toml: str) -> Debate:
+    """Read and check settings. Spellings that mean the same give equal debates.
+
+    >>> parse_debate('name = "x"\\nsides.b.hashtags = ["#No"]\\nsides.a.accounts = ["@Ann"]').sides
+    {'a': Side(hashtags=(), accounts=('ann',)), 'b': Side(hashtags=('no',), accounts=())}
+    """
+    try:
+        document = tomllib.loads(toml)
+    except tomllib.TOMLDecodeError as error:
+        raise RiftwatchError(f"not valid TOML: {error}") from error
+    try:
+        debate = msgspec.convert(document, Debate)
+    except msgspec.ValidationError as error:
+        raise RiftwatchError(f"wrong setting: {str(error).replace('`$.', '`')}") from error
+    debate = msgspec.structs.replace(
+        debate,
+        sides={
+            name: Side(_canonical(side.hashtags, "#＃"), _canonical(side.accounts, "@"))
+            for name, side in sorted(debate.sides.items())
+        },
+        keywords=_canonical(debate.keywords),
+        neutral_words=_canonical(debate.neutral_words),
+    )
+    _check(debate)
+    return debate
+
+
+def _canonical(words: tuple[str, ...], signs: str = "") -> tuple[str, ...]:
+    return tuple(sorted({word.strip().lstrip(signs).lower() for word in words}))
+
+
+def _check(debate: Debate) -> None:
+    if not 2 <= len(debate.sides) <= MAX_SIDES:
+        raise RiftwatchError(f"a debate needs 2 to {MAX_SIDES} [sides.NAME] tables, not {len(debate.sides)}")
+    if not all(name.strip() for name in (debate.name, *debate.sides)):
+        raise RiftwatchError("the debate and each side need a name that is not empty")
+    try:
+        ZoneInfo(debate.timezone)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise RiftwatchError(f"timezone {debate.timezone!r} is not a name such as 'Europe/Dublin'") from error
+    try:
+        "x".encode(debate.input.encoding)
+    except LookupError as error:
+        raise RiftwatchError(f"encoding {debate.input.encoding!r} is not a name such as 'cp1252'") from error
+    owners: dict[str, str] = {}
+    for name, side in debate.sides.items():
+        for tag in side.hashtags:
+            if not _is_hashtag(tag):
+                raise RiftwatchError(f"side {name!r}: {tag!r} is not one hashtag (letters, digits and _)")
+        for seed in [f"#{tag}" for tag in side.hashtags] + [f"@{account}" for account in side.accounts]:
+            if owners.setdefault(seed, name) != name:
+                raise RiftwatchError(f"{seed} is a seed of both {owners[seed]!r} and {name!r}")
+
+
+def _is_hashtag(tag: str) -> bool:
+    unmarked = "".join(char for char in tag if unicodedata.category(char) not in ("Mn", "Mc", "Me", "Cf"))
+    return re.fullmatch(r"\w+", unmarked) is not None

@@ -1,0 +1,5 @@
+"""The one error that users are meant to see."""
+
+
+class RiftwatchError(Exception):
+    """Bad input or settings. The message names the cause and, where there is one, the fix."""

@@ -1,0 +1,90 @@
+"""Posts in columns: what readers give, and what Score adds. Both are part of the store's format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+TIME = pa.timestamp("us", tz="UTC")
+ACCOUNT = pa.struct([("id", pa.string()), ("handle", pa.string())])
+
+# Ids and handles are kept as given, less a leading @. What the source does not say is null, never "".
+POSTS = pa.schema(
+    [
+        ("platform", pa.string()),
+        ("id", pa.string()),
+        ("created_at", TIME),
+        ("kind", pa.string()),  # the first that applies of repost, reply, quote, post
+        ("author_id", pa.string()),  # at least one of these two is set
+        ("author_handle", pa.string()),
+        ("text", pa.string()),
+        ("language", pa.string()),
+        ("reply_post_id", pa.string()),
+        ("reply_author_id", pa.string()),
+        ("reply_author_handle", pa.string()),
+        ("quote_post_id", pa.string()),
+        ("quote_author_id", pa.string()),
+        ("quote_author_handle", pa.string()),
+        ("repost_post_id", pa.string()),
+        ("repost_author_id", pa.string()),
+        ("repost_author_handle", pa.string()),
+        ("mentions", pa.list_(ACCOUNT)),  # the platform's own list; Score also searches the text
+        ("links", pa.list_(pa.string())),  # where the text's shortened links lead
+    ]
+)
+
+TARGET_KINDS = ("mention", "reply", "quote", "repost")
+MILLION = 1_000_000  # scores are whole millionths, so that sums are exact in any order
+TARGET = pa.struct([*ACCOUNT, ("kind", pa.string()), ("score", pa.int32())])
+
+# One piece of stance evidence is a little-endian uint32: its type in the top two bits, then a hash.
+# A seed has `side number * 2 + (1 if it closes the post)` in place of the hash.
+WORD, HASHTAG, DOMAIN, SEED = range(4)
+EVIDENCE_TYPE_SHIFT = 30
+
+SCORED = pa.schema(
+    [
+        *POSTS,
+        ("targets", pa.list_(TARGET)),
+        ("hashtags", pa.list_(pa.string())),
+        ("evidence", pa.binary()),
+    ]
+)
+
+REJECTS = pa.schema(
+    [
+        ("source", pa.string()),
+        ("position", pa.int64()),  # the line of a file, counted from 1, or a row number or offset
+        ("reason", pa.string()),  # never quotes the row, so that it can be shown and counted
+        ("raw", pa.binary()),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some rows of input, each accounted for as a post, a reject, a notice or a filtered row."""
+
+    posts: pa.Table = field(default_factory=POSTS.empty_table)
+    rejects: pa.Table = field(default_factory=REJECTS.empty_table)
+    notices: int = 0
+    filtered: int = 0
+
+    @property
+    def rows(self) -> int:
+        return len(self.posts) + len(self.rejects) + self.notices + self.filtered
+
+    @staticmethod
+    def join(batches: Sequence["Batch"]) -> "Batch":
+        return Batch(
+            pa.concat_tables(batch.posts for batch in batches),
+            pa.concat_tables(batch.rejects for batch in batches),
+            sum(batch.notices for batch in batches),
+            sum(batch.filtered for batch in batches),
+        )
+
+
+def padded(columns: Mapping[str, pa.Array | pa.ChunkedArray], schema: pa.Schema, rows: int) -> pa.Table:
+    """A table of `schema` from the columns at hand, with nulls for the rest."""
+    arrays = [columns[f.name] if f.name in columns else pa.nulls(rows, f.type) for f in schema]
+    return pa.Table.from_arrays(arrays, schema=schema)

@@ -1,0 +1,84 @@
+"""What Riftwatch has worked out from a store: the tables behind every export, summary and report."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import msgspec
+import pyarrow as pa
+
+from riftwatch.debate import Debate
+
+_FIGURES = [
+    ("side", pa.string()),
+    *((name, pa.float64()) for name in ("l", "p", "ei_positive", "ei_negative", "emd")),  # null: undefined
+    ("out_pairs", pa.int64()),
+    ("in_pairs", pa.int64()),
+    ("complete", pa.bool_()),
+]
+
+# These four have rows for every week or day of the data's span, quiet ones too, in order.
+WEEKS = pa.schema([("week", pa.date32()), *_FIGURES])
+WINDOWS = pa.schema([("day", pa.date32()), *_FIGURES])  # the 7 days that end with `day`
+ACTIVITY = pa.schema(
+    [
+        ("week", pa.date32()),
+        ("side", pa.string()),  # null: the accounts whose side is unknown
+        ("posts", pa.int64()),
+        ("accounts", pa.int64()),  # those that posted in the week
+    ]
+)
+COVERAGE = pa.schema(
+    [
+        ("week", pa.date32()),
+        ("interactions", pa.int64()),  # mentions, replies and quotes aimed at another account
+        ("with_sentiment", pa.int64()),  # of those, the ones whose score is not 0
+        ("measured", pa.int64()),  # of those, the ones between accounts that both have a side
+    ]
+)
+ACCOUNTS = pa.schema(
+    [
+        ("account", pa.string()),
+        ("side", pa.string()),
+        ("confidence", pa.float64()),
+        ("posts", pa.int64()),  # 0: only mentioned or reposted
+    ]
+)
+
+
+class Tally(msgspec.Struct, frozen=True):
+    """What became of every row that was read."""
+
+    stored: int = 0
+    duplicate: int = 0
+    notice: int = 0
+    filtered: int = 0
+    rejected: int = 0
+
+    @property
+    def read(self) -> int:
+        return sum(msgspec.structs.astuple(self))
+
+
+class Overview(msgspec.Struct, frozen=True):
+    """The small facts about a set of results."""
+
+    log_version: int
+    tally: Tally
+    reject_reasons: dict[str, int]  # commonest first
+    first: datetime | None  # of the earliest and latest post
+    last: datetime | None
+    authors: dict[str, int]  # accounts that posted, by side
+    unknown_authors: int
+    seed_accounts: dict[str, int]  # by side, pinned accounts included
+
+
+@dataclass(frozen=True)
+class Results:
+    """Everything that may be shown to others: no names and no text."""
+
+    debate: Debate
+    overview: Overview
+    weeks: pa.Table
+    windows: pa.Table
+    activity: pa.Table
+    coverage: pa.Table
