@@ -1,0 +1,106 @@
+"""The whole debate, one stretch of time after another."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.random import Generator
+
+from riftwatch.compiled import Array
+from riftwatch.simulation.cascades import Shares, draw_reposts
+from riftwatch.simulation.population import Population
+from riftwatch.simulation.scenario import FIRST_MONDAY, Scenario
+from riftwatch.simulation.talk import Talk, draw_talk
+from riftwatch.simulation.timeline import MOST_POSTS_AT_ONCE, Stretch, stretches
+from riftwatch.simulation.wording import Wording
+
+MOST_REPOSTS = 0.5  # of all posts; fewer come about, since nobody reposts the same post twice
+
+
+class Chunk(NamedTuple):
+    posts: pa.Table  # id, author, created_at, text, reply_to
+    cascades: pa.Table  # the truth about each repost among them: id, parent_id, root_id, depth
+
+
+class Simulator:
+    """Holds one chunk of posts at a time, and nine bytes for each account."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        rng = np.random.default_rng([scenario.seed, 0])
+        self._scenario = scenario
+        self._population = Population(scenario.accounts, scenario.sides, rng)
+        self._wording = Wording(self._population, rng)
+
+    def chunks(self) -> Iterator[Chunk]:
+        scenario, rng = self._scenario, np.random.default_rng([self._scenario.seed, 1])
+        planted, made = set(scenario.planted), 0
+        for stretch in stretches(scenario, rng):
+            hostile = np.array([(stretch.week, side) in planted for side in scenario.side_names])
+            # Accounts arrive at a steady rate, each with a post, so that the quietest are in the data too.
+            start, stop = (n * scenario.accounts // scenario.posts for n in (made, made + stretch.posts))
+            newcomers = self._population.arrival_order[start:stop][: stretch.posts]
+            talk = draw_talk(stretch.posts, newcomers, hostile * scenario.hostility, self._population, rng)
+            yield self._chunk(stretch, talk, made + 1, rng)
+            made += stretch.posts
+
+    def labels(self) -> Iterator[pa.Table]:
+        names = pa.array(self._scenario.side_names)
+        for start in range(0, self._population.size, MOST_POSTS_AT_ONCE):
+            accounts = self._population.arrival_order[start : start + MOST_POSTS_AT_ONCE]
+            sides = names.take(self._population.side_of(accounts))
+            yield pa.table({"account": self._population.handles(accounts), "side": sides})
+
+    def hostile_weeks(self) -> pa.Table:
+        planted = self._scenario.planted
+        mondays = pa.array([FIRST_MONDAY + timedelta(weeks=week) for week, _ in planted], pa.date32())
+        return pa.table({"week": mondays, "side": pa.array([side for _, side in planted], pa.string())})
+
+    def _chunk(self, stretch: Stretch, talk: Talk, first_id: int, rng: Generator) -> Chunk:
+        """Reposts take the place of the last posts of `talk`, so that the total stays exact."""
+        moments = rng.uniform(stretch.since, stretch.until, stretch.posts)
+        most = int(stretch.posts * MOST_REPOSTS)
+        kept = stretch.posts - most
+        reposts = draw_reposts(most, talk.head(kept), moments[:kept], stretch.until, self._population, rng)
+
+        originals = stretch.posts - len(reposts.authors)
+        moments = np.r_[moments[:originals], reposts.moments]
+        order = np.argsort(moments, kind="stable")  # a repost never sorts before its parent
+        ids = np.empty_like(order)
+        ids[order] = first_id + np.arange(len(order))
+
+        unordered = self._unordered_posts(talk.head(originals), reposts, rng)
+        posts = {
+            "id": pa.array(ids[order]).cast(pa.string()),
+            "author": unordered["author"].take(order),
+            "created_at": pa.array(stretch.unix_seconds(moments[order]), pa.timestamp("s", tz="UTC")),
+            "text": unordered["text"].take(order),
+            "reply_to": unordered["reply_to"].take(order),
+        }
+        return Chunk(pa.table(posts), _true_cascades(reposts, np.r_[ids[:kept], ids[originals:]]))
+
+    def _unordered_posts(self, talk: Talk, reposts: Shares, rng: Generator) -> dict[str, pa.Array]:
+        handles = self._population.handles
+        authors, texts = handles(np.r_[talk.authors, reposts.authors]), self._wording.texts(talk, rng)
+        copies = pc.binary_join_element_wise(
+            "RT @", authors.take(reposts.roots), ": ", texts.take(reposts.roots), ""
+        )
+        replied_to = pc.if_else(talk.is_reply, handles(talk.targets), None)
+        return {
+            "author": authors,
+            "text": pa.concat_arrays([texts, copies]),
+            "reply_to": pa.concat_arrays([replied_to, pa.nulls(len(copies), pa.string())]),
+        }
+
+
+def _true_cascades(reposts: Shares, ids: Array) -> pa.Table:
+    """`ids` are those of the posts that could be reposted, then those of the reposts."""
+    columns = {
+        "id": ids[len(ids) - len(reposts.authors) :],
+        "parent_id": ids[reposts.parents],
+        "root_id": ids[reposts.roots],
+        "depth": reposts.depths,
+    }
+    return pa.table(columns).sort_by("id")

@@ -1,0 +1,70 @@
+"""Puts talk into words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.random import Generator
+
+from riftwatch.compiled import Array
+from riftwatch.simulation import climate
+from riftwatch.simulation.population import Population
+from riftwatch.simulation.talk import FRIENDLY, HOSTILE, NEUTRAL, NOBODY, Talk
+from riftwatch.simulation.vocabulary import Vocabulary, invented_words
+
+INVENTED_WORDS = 20_000
+INVENTED_HASHTAGS = 2_000
+WORD_LEAN = 0.45
+HASHTAG_LEAN = 0.9
+WORDS_PER_POST = (4, 10)
+HASHTAGS_PER_POST = 0.6
+
+SEED_USER_EVERY = 8  # one account in so many uses its side's seed hashtags
+SEED_USE = 0.3  # of that account's posts
+SEED_BORROWING = 0.002  # of anybody's posts carry another side's seed
+
+
+class Wording:
+    """A post reads: [@replied_to] [remark] opening words ending [@mentioned] [#hashtags] [#seed]"""
+
+    def __init__(self, population: Population, rng: Generator) -> None:
+        words = climate.WORDS + invented_words(INVENTED_WORDS, rng)
+        hashtags = climate.HASHTAGS + [word.title() for word in invented_words(INVENTED_HASHTAGS, rng)]
+        self._population = population
+        self._words = Vocabulary(words, population.sides, WORD_LEAN, rng)
+        self._hashtags = Vocabulary([f"#{tag}" for tag in hashtags], population.sides, HASHTAG_LEAN, rng)
+
+    def texts(self, talk: Talk, rng: Generator) -> pa.Array:
+        count = len(talk.authors)
+        sides = self._population.side_of(talk.authors)
+        addressed = talk.targets != NOBODY
+        names = pc.binary_join_element_wise("@", self._population.handles(talk.targets), "")
+        remarks = {HOSTILE: climate.HOSTILE, FRIENDLY: climate.FRIENDLY, NEUTRAL: climate.NEUTRAL}
+        return pc.binary_join_element_wise(
+            pc.if_else(talk.is_reply, names, None),
+            _pick([remarks[tone] for tone in sorted(remarks)], talk.tones, rng, where=addressed),
+            pa.array(climate.OPENINGS).take(rng.integers(len(climate.OPENINGS), size=count)),
+            self._words.draw(sides, rng.integers(*WORDS_PER_POST, size=count), rng),
+            pa.array(climate.ENDINGS).take(rng.integers(len(climate.ENDINGS), size=count)),
+            pc.if_else(addressed & ~talk.is_reply, names, None),
+            self._hashtags.draw(sides, rng.poisson(HASHTAGS_PER_POST, count), rng),
+            self._seed_hashtags(talk.authors, sides, rng),
+            " ",
+            null_handling="skip",
+        )
+
+    def _seed_hashtags(self, authors: Array, sides: Array, rng: Generator) -> pa.Array:
+        own = (authors % SEED_USER_EVERY == 0) & (rng.random(len(authors)) < SEED_USE)
+        borrowed = rng.random(len(authors)) < SEED_BORROWING
+        owners = sides.copy()
+        owners[borrowed] = self._population.other_sides(sides[borrowed], rng.random(borrowed.sum()))
+        seeds = [[f"#{tag}" for tag in tags] for tags in climate.SEED_HASHTAGS.values()]
+        return _pick(seeds, owners, rng, where=own | borrowed)
+
+
+def _pick(groups: Sequence[Sequence[str]], chosen: Array, rng: Generator, where: Array) -> pa.Array:
+    """Any one phrase from each chosen group, and null outside `where`."""
+    sizes = np.array([len(group) for group in groups])
+    rows = (sizes.cumsum() - sizes)[chosen] + (rng.random(len(chosen)) * sizes[chosen]).astype(np.int64)
+    return pa.array([phrase for group in groups for phrase in group]).take(pa.array(rows, mask=~where))
