@@ -1,0 +1,43 @@
+"""Small steps on numpy and Arrow arrays that several parts need."""
+
+import numpy as np
+import pyarrow as pa
+
+from riftwatch.compiled import Array, Column, whole
+
+
+def grown(array: Array, rows: int, fill: int = 0) -> Array:
+    """`array` itself if it has `rows` rows, else a longer copy, with room to spare."""
+    if rows <= len(array):
+        return array
+    longer = np.zeros((max(rows, len(array) * 3 // 2), *array.shape[1:]), array.dtype)
+    longer[: len(array)] = array
+    if fill:
+        longer[len(array) :] = fill
+    return longer
+
+
+def run_starts(ordered: Array) -> Array:
+    """Where each run of equal values begins.
+
+    >>> run_starts(np.array([4, 4, 7, 9, 9]))
+    array([0, 2, 3])
+    """
+    first = np.ones(len(ordered), bool)
+    first[1:] = ordered[1:] != ordered[:-1]
+    return np.flatnonzero(first)
+
+
+def find_sorted(ordered: Array, wanted: Array) -> Array:
+    """The place of each wanted value in a sorted array, or -1."""
+    if len(ordered) == 0:
+        return np.full(len(wanted), -1)
+    places = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    return np.where(ordered[places] == wanted, places, -1)
+
+
+def integers(column: Column) -> Array:
+    """A column of integers or times, without nulls, as numpy integers."""
+    array = whole(column)
+    numbers: Array = (array.view(pa.int64()) if pa.types.is_timestamp(array.type) else array).to_numpy()
+    return numbers
