@@ -1,0 +1,54 @@
+"""The steps of scoring, in order."""
+
+import numpy as np
+import pyarrow as pa
+
+from riftwatch.compiled import byte_rows
+from riftwatch.debate import Debate
+from riftwatch.posts import SCORED
+from riftwatch.score.addresses import BLUESKY, MASTODON, TWITTER
+from riftwatch.score.aim import aim
+from riftwatch.score.characters import keys_of
+from riftwatch.score.columns import encode
+from riftwatch.score.evidence import evidence_column
+from riftwatch.score.hashtags import hashtag_column
+from riftwatch.score.lexicon import compile_lexicon, look_up
+from riftwatch.score.targets import target_column
+from riftwatch.score.tokens import tokenise
+from riftwatch.score.vocabulary import vocabulary
+from riftwatch.score.weigh import weigh
+
+_BLOCK_BYTES = 1 << 20  # of text at a time, so that its tokens stay in the processor's cache
+
+
+class Scorer:
+    """Scores posts for one debate. A row's result depends on that row alone, and threads may share one."""
+
+    def __init__(self, debate: Debate) -> None:
+        self._lexicon = compile_lexicon(vocabulary(debate))
+        self._bluesky, self._mastodon, self._repost = keys_of(encode(["bluesky", "mastodon", "repost"]))
+
+    def score(self, posts: pa.Table) -> pa.Table:
+        """A table of `posts.POSTS` as one of `posts.SCORED`, with the same rows in the same order."""
+        if len(posts) == 0:
+            return pa.Table.from_batches([], SCORED)
+        rows = max(1, len(posts) * _BLOCK_BYTES // max(1, posts["text"].nbytes))
+        blocks = [self._score_block(posts.slice(start, rows)) for start in range(0, len(posts), rows)]
+        added = [pa.concat_arrays(column) for column in zip(*blocks, strict=True)]
+        return pa.Table.from_arrays([*posts.columns, *added], schema=SCORED)
+
+    def _score_block(self, posts: pa.Table) -> tuple[pa.Array, pa.Array, pa.Array]:
+        texts = byte_rows(posts["text"])
+        platforms, kinds = (keys_of(byte_rows(posts[name])) for name in ("platform", "kind"))
+        dialects = np.full(len(posts), TWITTER, np.uint8)
+        dialects[platforms == self._bluesky], dialects[platforms == self._mastodon] = BLUESKY, MASTODON
+
+        tokens = tokenise(texts, dialects)
+        look_up(tokens, texts, self._lexicon)
+        totals = weigh(tokens)
+        handles = aim(tokens)
+        return (
+            target_column(posts, kinds == self._repost, texts, handles, totals),
+            hashtag_column(tokens, texts),
+            evidence_column(tokens, posts["links"], self._lexicon),
+        )

@@ -1,0 +1,165 @@
+"""Cutting texts into tokens: words, hashtags, mentions, URLs, emoji and the punctuation that matters."""
+
+import numpy as np
+
+from riftwatch.compiled import Array, Ragged
+from riftwatch.score import alphabet as abc
+from riftwatch.score import characters as ch
+from riftwatch.score.addresses import email_end, handle_end, host_key, is_bare_url, scheme_length, url_end
+from riftwatch.score.characters import NO_KEY, Key, byte_at, extend, is_alnum, key_of, read_char
+from riftwatch.score.emoji import read_emoji, read_emoticon
+from riftwatch.score.loops import hot_step, loop, step
+
+WORD, HASHTAG, EMOJI, EMOTICON, URL, MENTION, PAUSE, STOP, EXCLAMATION, NOTHING = range(10)
+SHOUTED, STRETCHED = 1, 2
+
+TOKEN = np.dtype(
+    [
+        ("key", Key),  # of a hashtag or handle without its sign; of a URL's host
+        ("start", np.int32),  # the position of its first byte, which may be that sign
+        ("end", np.int32),
+        ("kind", np.uint8),
+        ("style", np.uint8),  # SHOUTED and STRETCHED bits
+        ("role", np.uint8),  # the lexicon fills in these three
+        ("side", np.int8),
+        ("valence", np.float32),
+    ],
+    align=True,
+)
+
+Found = tuple[int, Key, int, int]  # kind, key, style, end
+
+
+def tokenise(texts: Ragged, dialects: Array) -> Ragged:
+    """The tokens of each text. `dialects` says how each writes handles."""
+    tokens = np.empty(texts.offsets[-1] - texts.offsets[0], TOKEN)  # every token takes a byte or more
+    offsets = np.zeros(len(texts.offsets), np.int32)
+    _tokenise(texts.offsets, texts.values, dialects, abc.alphabet(), offsets, tokens)
+    return Ragged(offsets, tokens[: offsets[-1]])
+
+
+@loop
+def _tokenise(rows: Array, data: Array, dialects: Array, table: Array, offsets: Array, tokens: Array) -> None:
+    count = 0
+    for row in range(len(dialects)):
+        text, at = data[: rows[row + 1]], rows[row] + 0
+        before = abc.SPACE  # the class of what precedes `at`
+        while at < len(text):
+            char, after = read_char(text, at, table)
+            if char & (abc.LETTER | abc.DIGIT):
+                kind, key, style, end = _word_or_address(text, at, table)
+            else:
+                kind, key, style, end = _symbol(text, at, table, char, after, before, dialects[row])
+            if kind != NOTHING:
+                token = tokens[np.uint64(count)]
+                token.kind, token.key, token.style, token.start, token.end = kind, key, style, at, end
+                count += 1
+            before, at = abc.LETTER if kind == MENTION else char, end
+            if byte_at(text, at) == ch.BLANK:
+                before, at = abc.SPACE, at + 1
+        offsets[row + 1] = count
+
+
+@hot_step
+def _word_or_address(text: Array, start: int, table: Array) -> Found:
+    key, classes, stretched, end = _run(text, start, table, abc.IN_WORD, NO_KEY)
+    shouted = classes & abc.LETTER == abc.CAPITAL and end - start > 1
+    style = SHOUTED * shouted + STRETCHED * stretched
+    if byte_at(text, end) == ch.BLANK:
+        return WORD, key, style, end
+    return _continue_word(text, start, table, key, style, end)
+
+
+@step
+def _continue_word(text: Array, start: int, table: Array, key: Key, style: int, end: int) -> Found:
+    """Letters followed by punctuation may be the start of an address or of a contraction."""
+    cut = _before_scheme(text, start, end)
+    if start < cut < end:
+        return WORD, key_of(text[:cut], start, table), style, cut
+    joined = is_alnum(byte_at(text, end + 1)) and ch.is_among(byte_at(text, end), b".-_+@")
+    address_end = email_end(text, start, table) if joined else start
+    if address_end > start:
+        return NOTHING, NO_KEY, 0, address_end
+    if cut == start or (joined and is_bare_url(text, start, table)):
+        return URL, host_key(text, start, table), 0, url_end(text, end, table)
+    while True:
+        char, after = read_char(text, end, table)
+        if char != ch.APOSTROPHE or not read_char(text, after, table)[0] & abc.LETTER:
+            return WORD, key, style, end
+        longer, _, _, end = _run(text, after, table, abc.IN_WORD, extend(key, char))
+        if not ch.starts_with(text, after, b"s") or end > after + 1:  # "idiot's" is "idiot"
+            key = longer
+
+
+@step
+def _symbol(text: Array, start: int, table: Array, char: int, after: int, before: int, dialect: int) -> Found:
+    """What begins with anything but a letter of a spaced script or a digit."""
+    after_word = before & abc.IN_WORD != 0
+    if char == ch.HASH and not after_word:
+        return _hashtag(text, after, table)
+    if char == ch.AT and not after_word:
+        end = _before_scheme(text, after, handle_end(text, after, table, dialect))
+        return MENTION if end > after else NOTHING, key_of(text[:end], after, table), 0, end
+    if char & abc.UNSPACED:
+        following, _ = read_char(text, after, table)
+        if following & abc.UNSPACED:
+            return WORD, extend(extend(NO_KEY, char), following), 0, after
+        return NOTHING if before & abc.UNSPACED else WORD, extend(NO_KEY, char), 0, after
+    if char & abc.EMOJI:
+        key, end = read_emoji(text, start, table)
+        return EMOJI, key, 0, end
+    if ch.is_among(char, b":;=<"):
+        key, end = read_emoticon(text, start, table, after_word)
+        if end > start:
+            return EMOTICON, key, 0, end
+    return _punctuation(char, after_word and 0x30 <= byte_at(text, after) <= 0x39), NO_KEY, 0, after
+
+
+@hot_step
+def _punctuation(char: int, inside_number: bool) -> int:
+    if char == ch.BANG:
+        return EXCLAMATION
+    if inside_number:
+        return NOTHING
+    if char == ch.DOT or char == ch.SEMICOLON:  # noqa: SIM109
+        return STOP
+    return PAUSE if char == ch.COMMA or char == ch.COLON or char == ch.AMPERSAND else NOTHING  # noqa: SIM109
+
+
+@step
+def _hashtag(text: Array, start: int, table: Array) -> Found:
+    if read_char(text, start, table)[0] & (abc.SILENT | abc.MARK):  # the keycap emoji, for one
+        return NOTHING, NO_KEY, 0, start
+    key, classes, _, end = _run(text, start, table, abc.IN_NAME, NO_KEY)
+    cut = _before_scheme(text, start, end)
+    if cut < end:
+        key, classes, _, end = _run(text[:cut], start, table, abc.IN_NAME, NO_KEY)
+    if not classes & (abc.LETTER | abc.UNSPACED):
+        return NOTHING, NO_KEY, 0, start
+    return HASHTAG, key, 0, end
+
+
+@hot_step
+def _run(text: Array, at: int, table: Array, allowed: int, key: Key) -> tuple[Key, int, bool, int]:
+    """Extend a key over allowed characters. Also: their classes, whether one came thrice, and the end."""
+    classes, stretched, end = 0, False, at
+    last = second_last = 0
+    while True:
+        char, at = read_char(text, at, table)
+        if char & allowed:
+            key, end = extend(key, char), at
+            classes |= char
+            stretched |= (char == last) & (char == second_last)
+            last, second_last = char, last
+        elif not char & abc.SILENT:
+            return key, classes, stretched, end
+
+
+@hot_step
+def _before_scheme(text: Array, start: int, end: int) -> int:
+    """Where a run of letters really ends, if a URL follows with no space: "#taghttps://..."."""
+    if byte_at(text, end) == ch.COLON:
+        for cut in range(max(start, end - 5), end - 3):
+            if scheme_length(text, cut):
+                return cut
+    return end

@@ -1,0 +1,47 @@
+"""The valence of words, phrases, emoticons and emoji, from the files of two installed packages."""
+
+import re
+from collections.abc import Iterator, Mapping
+from importlib.util import find_spec
+from pathlib import Path
+
+from riftwatch.errors import RiftwatchError
+from riftwatch.score.emoji import FIRST_FLAG_LETTER, LAST_FLAG_LETTER
+from riftwatch.score.english import EMOJI_VALENCES
+
+_AFINN_TO_VADER = 4 / 5  # their scales end at 5 and 4
+_VARIANT = re.compile("[\U0001f3fb-\U0001f3ff♀♂]")  # by skin tone or gender, which keys ignore
+
+
+def word_valences() -> dict[str, float]:
+    """The mean of VADER's and AFINN's ratings, from -4 to 4. A lexicon without the word rates it 0."""
+    vader = {word.lower(): float(rating) for word, rating in _rows("vaderSentiment", "vader_lexicon.txt")}
+    afinn = {
+        word.lower(): float(rating) * _AFINN_TO_VADER
+        for name in ("AFINN-en-165.txt", "AFINN-emoticon-8.txt")
+        for word, rating in _rows("afinn", f"data/{name}")
+    }
+    return {
+        word: (vader.get(word, 0) + afinn.get(word, 0)) / 2
+        for word in vader | afinn
+        if not word.isdigit()  # VADER reads 143 and 187 as slang
+    }
+
+
+def emoji_valences(words: Mapping[str, float]) -> dict[str, float]:
+    """Each emoji's valence, which is that of the strongest word in its name."""
+    valences = {}
+    for emoji, name in _rows("vaderSentiment", "emoji_utf8_lexicon.txt"):
+        is_flag = FIRST_FLAG_LETTER <= ord(emoji[0]) <= LAST_FLAG_LETTER  # "United States" is not praise
+        if not is_flag and not _VARIANT.search(emoji):
+            valences[emoji] = max((words.get(word, 0.0) for word in name.lower().split()), key=abs)
+    valences |= {emoji: valence for group, valence in EMOJI_VALENCES.items() for emoji in group}
+    return {emoji: valence for emoji, valence in valences.items() if valence}
+
+
+def _rows(package: str, name: str) -> Iterator[list[str]]:
+    spec = find_spec(package)  # importing it would cost more than reading its file
+    if spec is None or spec.origin is None:
+        raise RiftwatchError(f"the {package} package, which holds a lexicon, is missing; reinstall riftwatch")
+    lines = (Path(spec.origin).parent / name).read_text(encoding="utf-8").splitlines()
+    return (line.split("\t", 2)[:2] for line in lines if line)
