@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -27,7 +29,7 @@ def test_every_format_holds_the_same_posts(tmp_path, suffix):
     expected["created_at"] = expected.created_at.dt.strftime("%Y-%m-%dT%H:%M:%SZ")
     file = write_simulation(SMALL, tmp_path, suffix)
     if suffix == "jsonl":
-        found = pd.read_json(file, lines=True, dtype=False, convert_dates=False)
+        found = pd.DataFrame(map(json.loads, file.read_bytes().splitlines()))
     else:
         found = pd.read_csv(file, dtype=str)
     assert list(found) == ["id", "author", "created_at", "text", "reply_to"]

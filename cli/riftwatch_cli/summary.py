@@ -1,0 +1,144 @@
+"""The summary that closes a run. All of it is printed as `Text`, so none of it is read as markup."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from riftwatch.findings import (
+    SIMULATED,
+    Findings,
+    Reading,
+    SideFindings,
+    counted,
+    outcomes,
+    percent,
+    signed,
+)
+from riftwatch.results import Results
+
+WIDTH = 80
+INDENT = 2
+MOST_WEEKS_IN_A_TABLE = 8
+MOST_REJECT_REASONS = 3
+BLOCKS, ASCII_BLOCKS = "▁▂▃▄▅▆▇█", "12345678"
+UNDEFINED = "."
+WARNING = "bold yellow"
+
+
+def print_summary(results: Results, console: Console) -> None:
+    findings, width = Findings(results), min(console.width, WIDTH)
+    blocks = ASCII_BLOCKS if console.options.ascii_only else BLOCKS
+    paragraphs = [
+        _heading(results, findings),
+        _rows(results, findings),
+        _side_sizes(results, findings),
+        *(_side(side, findings, width - INDENT, blocks) for side in findings.sides if findings.is_measured),
+        _closing(findings),
+    ]
+    for paragraph in filter(None, map(list, paragraphs)):
+        console.print()
+        for part in paragraph:
+            console.print(part, width=width)
+
+
+def _heading(results: Results, findings: Findings) -> Iterator[RenderableType]:
+    yield _text(results.debate.name, "bold") + _text(f": {findings.corpus_sentence}")
+    if results.debate.simulated:
+        yield _text(SIMULATED, WARNING)
+
+
+def _rows(results: Results, findings: Findings) -> Iterator[RenderableType]:
+    counts = ", ".join(f"{outcome} {rows:,}" for outcome, rows in outcomes(findings.tally).items() if rows)
+    yield _text(f"Read {counted(findings.tally.read, 'row')}{': ' if counts else ''}{counts}.")
+    if findings.rejects_warning:
+        yield _text(findings.rejects_warning, WARNING)
+    for reason, rows in islice(results.overview.reject_reasons.items(), MOST_REJECT_REASONS):
+        yield _indented(_text(f"{rows:,} rejected: {reason}"))
+    if findings.tally.rejected:
+        yield _indented(_text("`riftwatch export rejects` lists them.", "dim"))
+
+
+def _side_sizes(results: Results, findings: Findings) -> Iterator[RenderableType]:
+    if not findings.authors:
+        return
+    table = _table("side", "accounts", "share", "seeds")
+    sizes = [(side.name, side.authors, f"{side.seed_accounts:,}") for side in findings.sides]
+    for name, authors, seeds in [*sizes, ("(unknown)", results.overview.unknown_authors, "")]:
+        table.add_row(*map(_text, (name, f"{authors:,}", percent(authors, findings.authors), seeds)))
+    yield table
+
+
+def _side(side: SideFindings, findings: Findings, width: int, blocks: str) -> Iterator[RenderableType]:
+    yield _text(side.name, "bold")
+    if side.is_measured and len(side.weeks) <= MOST_WEEKS_IN_A_TABLE:
+        yield _indented(_week_table(side))
+    elif side.is_measured:
+        yield from map(_indented, _sparkline(side.weeks, findings, width, blocks))
+    yield _indented(_text(" ".join(side.sentences)))
+
+
+def _week_table(side: SideFindings) -> Table:
+    table = _table("week of", "l", "pairs across", "within")
+    table.add_column()
+    for week in side.weeks:
+        l = "undefined" if week.l is None else signed(week.l, 3)
+        cells = (str(week.day), l, f"{week.out_pairs:,}", f"{week.in_pairs:,}", side.notes(week))
+        table.add_row(*map(_text, cells))
+    return table
+
+
+def _sparkline(weeks: Sequence[Reading], findings: Findings, width: int, blocks: str) -> Iterator[Text]:
+    """On one scale for all sides. A mark for several weeks shows the highest, so that no peak is lost."""
+    every_l = [week.l for side in findings.sides for week in side.weeks if week.l is not None]
+    low, high = min(every_l), max(every_l)
+    weeks_per_mark = -(-len(weeks) // max(width, 1))
+    marks = Text()
+    for start in range(0, len(weeks), weeks_per_mark):
+        defined = [(week.l, week) for week in weeks[start : start + weeks_per_mark] if week.l is not None]
+        if defined:
+            l, week = max(defined)
+            level = round((l - low) / ((high - low) or 1) * (len(blocks) - 1))
+            marks.append(blocks[level], "cyan" if week.is_reliable else "dim")
+        else:
+            marks.append(UNDEFINED, "dim")
+    yield marks
+    unit = "a week" if weeks_per_mark == 1 else f"the highest of {weeks_per_mark} weeks"
+    scale = f"{blocks[0]} {signed(low)} to {blocks[-1]} {signed(high)}"
+    gaps = f"; {UNDEFINED} undefined" if UNDEFINED in marks.plain else ""
+    yield Text(f"Each mark is {unit}: {scale}{gaps}", "dim")
+
+
+def _closing(findings: Findings) -> Iterator[RenderableType]:
+    if findings.is_measured:
+        yield _text("When l is above 0, a side is more hostile to its opponents than to itself.")
+        yield _text(findings.coverage_sentence)
+    else:
+        yield _text("No week could be measured.", WARNING)
+        yield from (_indented(_text(reason)) for reason in findings.why_unmeasured)
+
+
+def _table(first: str, *numeric: str) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    table.add_column(first, overflow="fold")
+    for header in numeric:
+        table.add_column(header, justify="right", no_wrap=True)
+    return table
+
+
+def _indented(part: RenderableType) -> Padding:
+    return Padding.indent(part, INDENT)
+
+
+def _text(words: str, style: str = "") -> Text:
+    """Control characters are spelled out, so that a name cannot steer the terminal."""
+    return Text.assemble(("".join(ascii(c)[1:-1] if _is_control(c) else c for c in words), style))
+
+
+def _is_control(char: str) -> bool:
+    reorders_text = "\u202a" <= char <= "\u202e" or "\u2066" <= char <= "\u2069"
+    return reorders_text or unicodedata.category(char) in ("Cc", "Zl", "Zp")

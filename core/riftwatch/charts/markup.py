@@ -1,0 +1,25 @@
+"""Builds SVG and HTML in which every plain string stays text."""
+
+from html import escape
+
+
+class Markup(str):
+    """Text that is already escaped. Template engines know it by `__html__`."""
+
+    def __html__(self) -> str:
+        return self
+
+
+def element(tag: str, *children: str, **attributes: str | float) -> Markup:
+    """
+    >>> element("text", "<b>", class_="tick", text_anchor="end", y=1 / 3)
+    '<text class="tick" text-anchor="end" y="0.33">&lt;b&gt;</text>'
+    """
+    settings = "".join(_attribute(name, value) for name, value in attributes.items())
+    content = "".join(child if isinstance(child, Markup) else escape(child) for child in children)
+    return Markup(f"<{tag}{settings}>{content}</{tag}>")
+
+
+def _attribute(name: str, value: str | float) -> str:
+    text = escape(value) if isinstance(value, str) else round(value, 2)
+    return f' {name.rstrip("_").replace("_", "-")}="{text}"'

@@ -1,0 +1,267 @@
+"""What a set of results says, in figures and plain sentences. The report and the summary both show these."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+
+from riftwatch.results import Results, Tally
+
+FEW_PAIRS = 100  # with fewer, across sides or within, chance alone moves l a good deal
+MANY_REJECTS = 0.05  # of the rows read
+SIMULATED = "This debate is simulated: every account and post is invented."
+
+
+class Reading(NamedTuple):
+    """One side's figures for a week, or for the 7 days that end with `day`."""
+
+    day: date
+    l: float | None
+    p: float | None
+    ei_positive: float | None
+    ei_negative: float | None
+    emd: float | None
+    out_pairs: int
+    in_pairs: int
+    complete: bool
+
+    @property
+    def has_few_pairs(self) -> bool:
+        return self.l is not None and min(self.out_pairs, self.in_pairs) < FEW_PAIRS
+
+    @property
+    def is_reliable(self) -> bool:
+        return self.l is not None and self.complete and not self.has_few_pairs
+
+
+class Band(NamedTuple):
+    """The mean of l and its sample standard deviation: the dotted lines of Figure 1 in Tyagi et al."""
+
+    mean: float
+    sd: float
+
+    @property
+    def low(self) -> float:
+        return self.mean - self.sd
+
+    @property
+    def high(self) -> float:
+        return self.mean + self.sd
+
+
+class Coverage(NamedTuple):
+    """Mentions, replies and quotes. Each count is a part of the one before."""
+
+    interactions: int
+    with_sentiment: int
+    measured: int
+
+
+@dataclass(frozen=True)
+class SideFindings:
+    name: str
+    authors: int
+    seed_accounts: int
+    weeks: Sequence[Reading]
+    windows: Sequence[Reading]
+
+    @property
+    def is_measured(self) -> bool:
+        return any(week.l is not None for week in self.weeks)
+
+    @cached_property
+    def complete_l(self) -> dict[Reading, float]:
+        """l sums over a week, so only complete weeks are compared with each other."""
+        return {week: week.l for week in self.weeks if week.complete and week.l is not None}
+
+    @cached_property
+    def band(self) -> Band | None:
+        values = list(self.complete_l.values())
+        return Band(statistics.mean(values), statistics.stdev(values)) if len(values) >= 2 else None
+
+    def is_above_band(self, week: Reading) -> bool:
+        return self.band is not None and week in self.complete_l and self.complete_l[week] > self.band.high
+
+    def notes(self, week: Reading) -> str:
+        """What a table says beside the week's figures."""
+        notes = {
+            "above mean + 1 SD": self.is_above_band(week),
+            "partial": not week.complete,
+            "few pairs": week.has_few_pairs,
+        }
+        return ", ".join(note for note, applies in notes.items() if applies)
+
+    @property
+    def sentences(self) -> list[str]:
+        """They follow the side's name, and do not repeat it."""
+        if not self.is_measured:
+            return [f"No week could be measured. {self.why_unmeasured}"]
+        return [*self._level(), *self._cautions()]
+
+    def _level(self) -> list[str]:
+        l = self.complete_l
+        if not l:
+            return ["Only partial weeks could be measured, so there is no mean."]
+        peak = max(l, key=l.__getitem__)
+        at_peak = f"{signed(l[peak])} in the week of {long_date(peak.day)}"
+        if self.band is None:
+            return [f"One complete week could be measured: l was {at_peak}."]
+        above = sum(map(self.is_above_band, self.weeks))
+        return [
+            f"Over {len(l):,} complete weeks, l averaged {signed(self.band.mean)} (SD {self.band.sd:.2f}) "
+            f"and was above 0 in {sum(value > 0 for value in l.values()):,}.",
+            f"It peaked at {at_peak}{', on few pairs' if peak.has_few_pairs else ''}, and "
+            + (
+                f"passed the mean + 1 SD in {counted(above, 'week')}."
+                if above
+                else "never passed the mean + 1 SD."
+            ),
+        ]
+
+    def _cautions(self) -> list[str]:
+        weak = sum(week.has_few_pairs for week in self.weeks)
+        undefined = sum(week.l is None for week in self.weeks)
+        cautions = {
+            f"In {counted(weak, 'week')} l rests on fewer than {FEW_PAIRS} pairs and may be chance.": weak,
+            f"In {counted(undefined, 'week')} l is undefined.": undefined,
+        }
+        return [caution for caution, weeks in cautions.items() if weeks]
+
+    @property
+    def why_unmeasured(self) -> str:
+        if not self.seed_accounts:
+            return "Its seeds match no account."
+        if not self.authors:
+            return "No account that posted was placed on this side."
+        if not any(week.out_pairs for week in self.weeks):
+            return "It said nothing with sentiment to an account on another side."
+        if not any(week.in_pairs for week in self.weeks):
+            return "Its accounts said nothing with sentiment to each other."
+        if not any(week.out_pairs and week.in_pairs for week in self.weeks):
+            return "It never spoke to its own side and to another in the same week."
+        return "Each week its talk was all positive or all negative, and the sign of l needs both."
+
+
+class Findings:
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self.tally = results.overview.tally
+        self.coverage = Coverage(*(sum(results.coverage[name].to_pylist()) for name in Coverage._fields))
+        weeks, windows = _readings(results.weeks, "week"), _readings(results.windows, "day")
+        self.sides = [
+            SideFindings(
+                name,
+                results.overview.authors.get(name, 0),
+                results.overview.seed_accounts.get(name, 0),
+                weeks.get(name, []),
+                windows.get(name, []),
+            )
+            for name in results.debate.sides
+        ]
+        self.authors = sum(side.authors for side in self.sides) + results.overview.unknown_authors
+
+    @property
+    def is_measured(self) -> bool:
+        return any(side.is_measured for side in self.sides)
+
+    @property
+    def corpus_sentence(self) -> str:
+        overview, zone = self._results.overview, ZoneInfo(self._results.debate.timezone)
+        if overview.first is None or overview.last is None:
+            return "No posts."
+        first, last = (long_date(time.astimezone(zone)) for time in (overview.first, overview.last))
+        span = f"on {first}" if first == last else f"from {first} to {last}"
+        return f"{counted(self.tally.stored, 'post')} by {counted(self.authors, 'account')}, {span}."
+
+    @property
+    def coverage_sentence(self) -> str:
+        interactions, with_sentiment, measured = self.coverage
+        if not interactions:
+            return "There were no mentions, replies or quotes to measure."
+        return (
+            f"{percent(measured, interactions)} of the talk could be measured: of {interactions:,} mentions, "
+            f"replies and quotes, {with_sentiment:,} carried sentiment, and {measured:,} of those were "
+            "between accounts that both have a side."
+        )
+
+    @property
+    def rejects_warning(self) -> str | None:
+        rejected, read = self.tally.rejected, self.tally.read
+        if not rejected or rejected < MANY_REJECTS * read:
+            return None
+        return f"{percent(rejected, read)} of the rows were rejected, and are in none of these figures."
+
+    @property
+    def why_unmeasured(self) -> list[str]:
+        """Why no week of any side has an l, or nothing if some week has."""
+        if self.is_measured:
+            return []
+        if not self.tally.stored:
+            return ["No posts were stored."]
+        reasons = [
+            f"The seeds of {side.name} match no account." for side in self.sides if not side.seed_accounts
+        ]
+        if not self.coverage.interactions:
+            return [*reasons, "No post mentions, replies to or quotes another account. Reposts do not count."]
+        if not self.coverage.with_sentiment:
+            return [*reasons, "No mention, reply or quote carries sentiment. The lexicons are English."]
+        if not self.coverage.measured:
+            return [
+                *reasons,
+                "No talk with sentiment was between two accounts that both have a side. An account that is "
+                "only addressed, and neither posts nor is reposted, has none.",
+            ]
+        return reasons + [f"{side.name}: {side.why_unmeasured}" for side in self.sides if side.seed_accounts]
+
+
+def outcomes(tally: Tally) -> dict[str, int]:
+    """What became of the rows read, in words. The counts add up to `tally.read`."""
+    return {
+        "stored": tally.stored,
+        "duplicates": tally.duplicate,
+        "notices": tally.notice,
+        "filtered out": tally.filtered,
+        "rejected": tally.rejected,
+    }
+
+
+def _readings(table: pa.Table, date_column: str) -> dict[str, list[Reading]]:
+    readings: dict[str, list[Reading]] = {}
+    columns = (table[name].to_pylist() for name in ("side", date_column, *Reading._fields[1:]))
+    for side, *figures in zip(*columns, strict=True):
+        readings.setdefault(side, []).append(Reading(*figures))
+    return readings
+
+
+def signed(value: float, digits: int = 2) -> str:
+    return f"{value:+.{digits}f}"
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%b} {day.year}"
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "week"), counted(1200, "week")
+    ('1 week', '1,200 weeks')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(part: int, whole: int) -> str:
+    """Never rounded to none or all.
+
+    >>> [percent(part, 1000) for part in (0, 1, 500, 999, 1000)]
+    ['0%', '<1%', '50%', '>99%', '100%']
+    """
+    if not whole:
+        return "n/a"
+    if 0 < 100 * part < whole:
+        return "<1%"
+    return ">99%" if 0 < 100 * (whole - part) < whole else f"{part / whole:.0%}"
