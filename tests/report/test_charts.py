@@ -49,7 +49,7 @@ def test_undefined_days_break_the_trailing_line():
 
 
 def test_weak_and_partial_weeks_are_marked_and_left_off_the_firm_line():
-    chart = chart_of(week(0.1, out_pairs=3), 0.2, 0.1, week(0.9, complete=False))
+    chart = chart_of(week(0.2, out_pairs=3), 0.2, 0.1, week(0.9, complete=False))
     assert [dot.get("cx") for dot in marks(chart, "dot weak")] == ["12.5%"]
     assert [(shade.get("x"), shade.get("width")) for shade in marks(chart, "partial")] == [
         ("75.0%", "25.000%")
