@@ -66,7 +66,7 @@ def is_bare_url(text: Array, start: int, table: Array) -> bool:
         return False
     if byte_at(text, end) == SLASH or starts_with(text, start, b"www."):
         return True
-    for common in (b"com", b"org", b"net", b"gov", b"edu"):  # noqa: SIM110 (numba has no any())
+    for common in (b"com", b"org", b"net", b"gov", b"edu"):
         if end - top == 3 and starts_with(text, top, common):
             return True
     return False

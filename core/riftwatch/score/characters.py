@@ -21,6 +21,12 @@ _ASCII_ALNUM = np.array([byte < 128 and chr(byte).isalnum() for byte in range(25
 
 
 @hot_step
+def row_of(offsets: Array, data: Array, row: int) -> tuple[Array, int]:
+    """A row's `text`, and where it starts."""
+    return data[: offsets[row + 1]], np.int64(offsets[row])  # type: ignore[return-value]
+
+
+@hot_step
 def byte_at(text: Array, at: int) -> int:
     index = np.uint64(at)  # unsigned, or numba would allow for counting from the end
     return np.int64(text[index]) if index < np.uint64(len(text)) else 0  # type: ignore[return-value]
@@ -29,6 +35,11 @@ def byte_at(text: Array, at: int) -> int:
 @hot_step
 def is_alnum(byte: int) -> bool:
     return _ASCII_ALNUM[np.uint8(byte)]  # type: ignore[no-any-return]
+
+
+@hot_step
+def ascii_lower(byte: int) -> int:
+    return byte | 0x20 if 0x41 <= byte <= 0x5A else byte
 
 
 @hot_step
@@ -62,7 +73,7 @@ def _unescape(text: Array, at: int) -> tuple[int, int]:
         end += 1
     if end - at < 2 or byte_at(text, end) != SEMICOLON:
         return AMPERSAND, at
-    for name in (b"#39;", b"#x27", b"#821", b"apos", b"rsqu"):
+    for name in (b"#39;", b"#039;", b"#x27;", b"#8217;", b"apos;", b"rsquo;"):
         if starts_with(text, at, name):
             return APOSTROPHE, end + 1
     return LESS if starts_with(text, at, b"lt;") else QUOTE, end + 1
@@ -72,7 +83,7 @@ def _unescape(text: Array, at: int) -> tuple[int, int]:
 def starts_with(text: Array, at: int, prefix: bytes) -> bool:
     """Whether an ASCII prefix, given in lower case, stands at `at` in either case."""
     n = 0
-    while n < len(prefix) and byte_at(text, at + n) | 0x20 == prefix[n]:
+    while n < len(prefix) and ascii_lower(byte_at(text, at + n)) == prefix[n]:
         n += 1
     return n == len(prefix)
 
@@ -111,4 +122,5 @@ def keys_of(rows: Ragged) -> Array:
 @loop
 def _fill_keys(offsets: Array, data: Array, table: Array, keys: Array) -> None:
     for row in range(len(keys)):
-        keys[row] = key_of(data[: offsets[row + 1]], np.int64(offsets[row]), table)  # type: ignore[arg-type]
+        text, start = row_of(offsets, data, row)
+        keys[row] = key_of(text, start, table)

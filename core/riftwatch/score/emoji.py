@@ -18,7 +18,7 @@ from riftwatch.score.characters import (
 )
 from riftwatch.score.loops import step
 
-FIRST_FLAG_LETTER, LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
+_FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
 _FIRST_TAG, _LAST_TAG = 0xE0020, 0xE007F  # these spell the flags of regions, such as Scotland's
 _JOINER, _FEMALE, _MALE = 0x200D, 0x2640, 0x2642
 
@@ -42,7 +42,7 @@ def read_emoji(text: Array, start: int, table: Array) -> tuple[Key, int]:
 
 @step
 def _is_flag_letter(char: int) -> bool:
-    return FIRST_FLAG_LETTER <= char & CODE <= LAST_FLAG_LETTER
+    return _FIRST_FLAG_LETTER <= char & CODE <= _LAST_FLAG_LETTER
 
 
 @step
@@ -51,10 +51,10 @@ def read_emoticon(text: Array, start: int, table: Array, after_word: bool) -> tu
     eyes, at = read_char(text, start, table)
     key = extend(NO_KEY, eyes)
     nose, after = read_char(text, at, table)
-    if (nose == SLASH) if eyes == LESS else (nose == HYPHEN or nose == APOSTROPHE):  # noqa: SIM109
+    if (nose == SLASH) if eyes == LESS else (nose == HYPHEN or nose == APOSTROPHE):
         key, at = extend(key, nose), after
     mouth = byte_at(text, at)
-    if not is_among(mouth, b"3" if eyes == LESS else b")(" if after_word else b")(][DPp/\\|*"):
+    if not is_among(mouth, b"3" if eyes == LESS else b")(" if after_word else b")(][DdPp/\\|*"):
         return key, start
     end = at
     while byte_at(text, end) == mouth:

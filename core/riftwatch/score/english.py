@@ -1,4 +1,5 @@
 """The English that the lexicon files leave out. These lists were written for Riftwatch, not fitted."""
+# ruff: noqa: SIM905
 
 _AUXILIARIES = "ai are ca could did does do had has have is might must need sha should was were wo would"
 NEGATORS = [
@@ -13,13 +14,16 @@ INTENSIFIERS = """
 SOFTENERS = [*"slightly somewhat mildly fairly partly kinda sorta bit".split(), "kind of", "sort of"]
 CONTRASTS = ["but", "however", "whereas"]
 CONJUNCTIONS = ["and", "while", "because", "although", "though", "unlike"]
+# "like" is praise in "I like it" and "don't like it", but mostly compares: "people like you".
+VERBS_ONLY = ["like"]
+SUBJECTS = ["i", "we", "you", "u", "they", "do", "still", "also", "actually"]  # or what stands between
 NOT_NEGATING = ["not only", "not just", "can't wait", "cant wait", "cannot wait", "nothing but"]
 
-# An emoji takes the valence of its name. These names ("thumbs up", "red heart") have none, or mislead.
+# An emoji takes the valence of its name. These names ("thumbs up", "broken heart") lack one or mislead.
 EMOJI_VALENCES = {
     "❤♥💕💖💗💙💚💛💜🧡🥰😍": 2.5,
-    "👍👏🙌": 1.5,
-    "🙄😒🤦😤": -1.5,
+    "👍👏🙌👌🎉💯": 1.5,
+    "🙄😒🤦😤😔💔": -1.5,
     "👎🤡💩🤥🤢": -2.0,
     "🖕🤬😡🤮": -3.0,
 }

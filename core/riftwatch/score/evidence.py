@@ -1,5 +1,7 @@
 """The `evidence` column: what a post says about its author's side, leaving out what l measures."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pyarrow as pa
 
@@ -8,14 +10,22 @@ from riftwatch.compiled import Array, Column, Ragged, byte_rows
 from riftwatch.hashing import mix
 from riftwatch.score.addresses import host_key
 from riftwatch.score.alphabet import alphabet
-from riftwatch.score.characters import NO_KEY, Key
+from riftwatch.score.characters import NO_KEY, Key, row_of
 from riftwatch.score.columns import strings, unnest
-from riftwatch.score.lexicon import NO_SIDE, Lexicon, find
+from riftwatch.score.lexicon import Lexicon, find
 from riftwatch.score.loops import hot_step, loop
 from riftwatch.score.tokens import EMOJI, HASHTAG, URL, WORD
-from riftwatch.score.vocabulary import MUTE
+from riftwatch.score.vocabulary import MUTE, SEED
 
 _SHIFT = posts.EVIDENCE_TYPE_SHIFT
+
+
+class _Links(NamedTuple):
+    """Where the platform says that each post's links lead. Where given, they replace the text's URLs."""
+
+    given: Array
+    offsets: Array
+    hosts: Array  # keys, or NO_KEY for a host that is no evidence
 
 
 def evidence_column(tokens: Ragged, links: Column, lexicon: Lexicon) -> pa.Array:
@@ -24,41 +34,43 @@ def evidence_column(tokens: Ragged, links: Column, lexicon: Lexicon) -> pa.Array
     if len(urls):
         _find_hosts(*byte_rows(urls), alphabet(), *lexicon, hosts)
     pieces, offsets = np.empty(len(tokens.values) + len(hosts), "<u4"), np.zeros_like(tokens.offsets)
-    _collect(*tokens, has_links, link_offsets, hosts, offsets, pieces)
+    _collect(*tokens, _Links(has_links, link_offsets, hosts), *lexicon, offsets, pieces)
     return strings(Ragged(offsets * pieces.itemsize, pieces[: offsets[-1]]), pa.binary())
 
 
 @loop
 def _find_hosts(rows: Array, data: Array, table: Array, slots: Array, entries: Array, hosts: Array) -> None:
     for n in range(len(hosts)):
-        key = host_key(data[: rows[n + 1]], rows[n] + 0, table)
+        text, start = row_of(rows, data, n)
+        key = host_key(text, start, table)
         hosts[n] = NO_KEY if find(slots, entries, key).role & MUTE else key
 
 
 @loop
 def _collect(
-    rows: Array, tokens: Array, has_links: Array, links: Array, hosts: Array, offsets: Array, pieces: Array
+    rows: Array, tokens: Array, links: _Links, slots: Array, entries: Array, offsets: Array, pieces: Array
 ) -> None:
     count = 0
-    for row in range(len(has_links)):
+    for row in range(len(rows) - 1):
         post = tokens[rows[row] : rows[row + 1]]
         last_word = len(post) - 1
         while last_word >= 0 and post[last_word].kind != WORD:
             last_word -= 1
         for n in range(len(post)):
             token = post[n]
-            if token.kind == HASHTAG and token.side != NO_SIDE:
-                pieces[count] = posts.SEED << _SHIFT | token.side * 2 + (n > last_word)
+            if token.kind == HASHTAG and token.role & SEED:
+                side = find(slots, entries, token.key).side
+                pieces[count] = posts.SEED << _SHIFT | side * 2 + (n > last_word)
                 count += 1
             else:
                 # Written, then kept or not: a branch here would be mispredicted at every few words.
-                is_host = (token.kind == URL) & (token.key != NO_KEY) & (not has_links[row])
+                is_host = (token.kind == URL) & (token.key != NO_KEY) & (not links.given[row])
                 type = posts.HASHTAG * (token.kind == HASHTAG) + posts.DOMAIN * is_host  # else WORD, 0
                 pieces[np.uint64(count)] = _piece(type, token.key)
                 count += ((token.kind <= EMOJI) | is_host) & (token.role & MUTE == 0)
-        for n in range(links[row], links[row + 1]):
-            if has_links[row] and hosts[n] != NO_KEY:
-                pieces[count] = _piece(posts.DOMAIN, hosts[n])
+        for n in range(links.offsets[row], links.offsets[row + 1]):
+            if links.given[row] and links.hosts[n] != NO_KEY:
+                pieces[count] = _piece(posts.DOMAIN, links.hosts[n])
                 count += 1
         offsets[row + 1] = count
 

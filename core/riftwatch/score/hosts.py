@@ -1,4 +1,5 @@
 """Hosts that say nothing about whoever links to them."""
+# ruff: noqa: SIM905
 
 SHORTENERS = """
     t.co bit.ly bitly.com j.mp ow.ly buff.ly tinyurl.com goo.gl is.gd dlvr.it ift.tt trib.al fb.me lnkd.in

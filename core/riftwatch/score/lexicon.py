@@ -1,19 +1,20 @@
 """A vocabulary as a hash table of keys, and looking tokens up in it."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from riftwatch.compiled import Array, Ragged
-from riftwatch.score.characters import NO_KEY, Key, extend
+from riftwatch.score.characters import NO_KEY, Key, ascii_lower, extend
 from riftwatch.score.columns import encode
-from riftwatch.score.loops import hot_step, loop, step
+from riftwatch.score.loops import Record, hot_step, loop, step
 from riftwatch.score.tokens import HASHTAG, STRETCHED, URL, WORD, tokenise
-from riftwatch.score.vocabulary import MUTE, OPENS_PHRASE, Vocabulary
+from riftwatch.score.vocabulary import MUTE, OPENS_PHRASE, SEED, Vocabulary
 
-NO_SIDE = -1
-_ENTRY = np.dtype([("key", Key), ("valence", np.float32), ("role", np.uint8), ("side", np.int8)], align=True)
+_ENTRY = np.dtype(
+    [("key", Key), ("valence", np.float32), ("role", np.uint16), ("side", np.uint8)], align=True
+)
 _SLOTS_PER_ENTRY = 12  # most words are in no lexicon, and should meet an empty slot at once
 
 
@@ -31,10 +32,11 @@ def compile_lexicon(vocabulary: Vocabulary) -> Lexicon:
     keys = keys[np.append(True, keys[1:] != keys[:-1])]
 
     entries = np.zeros(len(keys), _ENTRY)
-    entries["key"], entries["side"] = keys, NO_SIDE
+    entries["key"] = keys
     entries["valence"][keys.searchsorted(valence_keys)] = valences
     entries["side"][keys.searchsorted(side_keys)] = sides
     entries["role"][keys.searchsorted(role_keys)] = roles
+    entries["role"][keys.searchsorted(side_keys)] |= SEED
     entries["role"][keys.searchsorted(openers)] |= OPENS_PHRASE
     entries["role"][entries["valence"] != 0] |= MUTE
 
@@ -55,14 +57,16 @@ def _spell(meanings: Mapping[str, float]) -> tuple[Array, Array, Array]:
     is_whole = (first["start"] == texts.offsets[rows]) & (last["end"] == texts.offsets[rows + 1])
     is_single = is_whole & (size == 1) & (first["kind"] <= URL) & (first["key"] != NO_KEY)
     is_phrase = is_whole & (size == 2) & (first["kind"] == WORD) & (last["kind"] == WORD)
-    keys = np.where(is_phrase, _phrase_key.py_func(first["key"], last["key"]), first["key"])  # type: ignore[attr-defined]
+    keys = np.where(is_phrase, _phrase_keys(first["key"], last["key"]), first["key"])
     kept = is_single | is_phrase
     return keys[kept], np.array(list(meanings.values()))[rows[kept]], first["key"][is_phrase]
 
 
-@hot_step
-def _phrase_key(first: Key, second: Key) -> Key:
+def _phrase_keys(first: Array, second: Array) -> Any:
     return first * Key(3) + (second >> Key(1))
+
+
+_phrase_key = hot_step(_phrase_keys)  # the same sum, for one pair of words inside a loop
 
 
 @loop
@@ -82,12 +86,12 @@ def _slot(slots: Array, entries: Array, key: Key) -> Key:
 
 
 @hot_step
-def find(slots: Array, entries: Array, key: Key) -> Array:
-    return entries[slots[_slot(slots, entries, key)]]  # type: ignore[no-any-return]
+def find(slots: Array, entries: Array, key: Key) -> Record:
+    return entries[slots[_slot(slots, entries, key)]]
 
 
 def look_up(tokens: Ragged, texts: Ragged, lexicon: Lexicon) -> None:
-    """Fill in the role, side and valence of every token."""
+    """Fill in the role and valence of every token."""
     _look_up(*tokens, texts.values, *lexicon)
 
 
@@ -100,15 +104,15 @@ def _look_up(offsets: Array, tokens: Array, data: Array, slots: Array, entries: 
             entry = find(slots, entries, token.key if token.kind <= URL else NO_KEY)
             if token.style & STRETCHED and entry.key == NO_KEY:
                 entry = _find_unstretched(slots, entries, data[token.start : token.end])
-            token.valence, token.role, token.side = entry.valence, entry.role, entry.side
+            token.valence, token.role = entry.valence, entry.role
             if token.kind == HASHTAG:
-                token.role &= MUTE
+                token.role &= MUTE | SEED  # "#not" negates nothing
             elif n and post[n - 1].role & OPENS_PHRASE and token.kind == WORD:
                 _join(post[n - 1], token, find(slots, entries, _phrase_key(post[n - 1].key, token.key)))
 
 
 @step
-def _join(first: Array, second: Array, phrase: Array) -> None:
+def _join(first: Record, second: Record, phrase: Record) -> None:
     """If two words are a phrase, the first stands for it and the second for nothing."""
     if phrase.key != NO_KEY:
         first.valence, first.role = phrase.valence, phrase.role | first.role & MUTE
@@ -116,14 +120,16 @@ def _join(first: Array, second: Array, phrase: Array) -> None:
 
 
 @step
-def _find_unstretched(slots: Array, entries: Array, word: Array) -> Array:
+def _find_unstretched(slots: Array, entries: Array, word: Array) -> Record:
     """Read "goooood" as "good" or, failing that, "baaaad" as "bad"."""
     doubled = single = NO_KEY
     at = 0
     while at < len(word):
-        letter, run = word[at] | 0x20, 1
-        while at + run < len(word) and word[at + run] | 0x20 == letter:
+        letter, run = ascii_lower(word[at]), 1
+        while at + run < len(word) and ascii_lower(word[at + run]) == letter:
             run += 1
+        if run == len(word):
+            break  # "KKK" is not a long "kk"
         doubled, single = extend(doubled, letter), extend(single, letter)
         if run >= 2:
             doubled = extend(doubled, letter)

@@ -5,17 +5,24 @@ the work itself wherever an array is sliced or passed on. In exchange they canno
 function beside each loop does that.
 """
 
-from typing import cast
+import zlib
+from pathlib import Path
+from typing import Any, cast
 
 import numba
 
 from riftwatch.compiled import Function
 
+Record = Any  # one item of a structured array; compiled code reads and writes its fields as attributes
+
+_SOURCE_CHECKSUM = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def loop(function: Function) -> Function:
     """A kernel that Python calls. It is kept on disk with all its steps, and releases the GIL."""
+    # Numba notices edits to a loop's own file only, but it names the cached code after the function.
+    function.__qualname__ += f"_{_SOURCE_CHECKSUM:08x}"
     return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
 
 

@@ -11,12 +11,12 @@ from riftwatch.hashing import hash_rows
 from riftwatch.posts import MILLION, TARGET, TARGET_KINDS
 from riftwatch.score.aim import LEADING
 from riftwatch.score.alphabet import alphabet
-from riftwatch.score.characters import AT, NO_KEY, Key, key_of
+from riftwatch.score.characters import AT, NO_KEY, Key, key_of, row_of
 from riftwatch.score.columns import encode, integers, is_given, lists, names, strings, unnest
-from riftwatch.score.loops import loop, step
+from riftwatch.score.loops import Record, loop, step
 
 MAX_MENTIONS = 256  # distinct accounts in one post; a replied-to or quoted author is kept besides
-HALF_SATURATION = 15  # a valence v scores v / sqrt(v² + this), on the scale of VADER's compound score
+SATURATION = 15  # a valence v scores v / sqrt(v² + this), on the scale of VADER's compound score
 
 _MENTION, _REPLY, _QUOTE, _REPOST = map(TARGET_KINDS.index, ("mention", "reply", "quote", "repost"))
 _KIND_NAMES = strings(encode(TARGET_KINDS))
@@ -46,7 +46,9 @@ class _Named(NamedTuple):
     lists: Array  # offsets into `accounts`
 
 
-def target_column(posts: pa.Table, is_repost: Array, texts: Ragged, handles: Ragged, totals: Array) -> pa.Array:
+def target_column(
+    posts: pa.Table, is_repost: Array, texts: Ragged, handles: Ragged, totals: Array
+) -> pa.Array:
     has_list, list_offsets, listed = unnest(posts["mentions"])
     ids, given_handles = (
         pa.concat_arrays([*(whole(posts[f"{kind}_author_{part}"]) for kind in TARGET_KINDS[1:]), mentioned])
@@ -79,45 +81,61 @@ def _accounts(ids: pa.Array, handles: pa.Array) -> Array:
 @loop
 def _key_handles(rows: Array, data: Array, table: Array, accounts: Array) -> None:
     for n in range(len(accounts)):
-        account, start, end = accounts[n], rows[n] + 0, rows[n + 1]
-        if start < end:
-            account.handle = account.user = key_of(data[:end], start, table)
-            for at in range(start, end):
-                if data[at] == AT:
-                    account.user = key_of(data[:at], start, table)
+        text, start = row_of(rows, data, n)
+        if start < len(text):
+            accounts[n].handle = accounts[n].user = key_of(text, start, table)
+            for at in range(start, len(text)):
+                if text[at] == AT:
+                    accounts[n].user = key_of(text[:at], start, table)
                     break
 
 
 @loop
 def _find_targets(
-    named: _Named, is_repost: Array, rows: Array, handles: Array, totals: Array, offsets: Array, targets: Array
+    named: _Named,
+    is_repost: Array,
+    rows: Array,
+    handles: Array,
+    totals: Array,
+    offsets: Array,
+    targets: Array,
 ) -> None:
     posts = len(totals)
     for row in range(posts):
-        found, count = targets[offsets[row] :], np.int64(0)
+        found = targets[offsets[row] :]
         in_text = handles[rows[row] : rows[row + 1]]
         if is_repost[row]:
-            count = _add_named(found, count, named.accounts, 2 * posts + row, _REPOST)
+            count = _add_named(found, 0, named.accounts, 2 * posts + row, _REPOST)
         else:
             if named.has_list[row]:
-                for n in range(named.lists[row], named.lists[row + 1]):
-                    if count < MAX_MENTIONS:
-                        count = _add_named(found, count, named.accounts, n + 0, _MENTION)
-            for n in range(len(in_text)):
-                number = _find_handle(found[:count], in_text[n].key)
-                if number == count and count < MAX_MENTIONS and not named.has_list[row]:
-                    _clear(found[count])
-                    found[count].handle = in_text[n].key
-                    found[count].handle_row = len(named.accounts) + rows[row] + n
-                    count += 1
-                if number < count:
-                    _credit(found[number], in_text[n])
+                count = _add_listed(found, named.accounts, named.lists[row], named.lists[row + 1])
+            else:
+                count = _add_written(found, in_text, len(named.accounts) + rows[row])
+            # The later kind prevails.
             count = _add_named(found, count, named.accounts, posts + row, _QUOTE)
             count = _add_named(found, count, named.accounts, row, _REPLY)
-            for n in range(count):
-                valence = _valence(found[n], in_text, totals[row]) if count > 1 else totals[row]
-                found[n].score = round(MILLION * valence / math.sqrt(valence * valence + HALF_SATURATION))
+            _score(found[:count], in_text, totals[row])
         offsets[row + 1] = offsets[row] + count
+
+
+@step
+def _add_listed(found: Array, accounts: Array, first_row: int, end_row: int) -> int:
+    count = 0
+    for row in range(first_row, end_row):
+        if count < MAX_MENTIONS:
+            count = _add_named(found, count, accounts, row, _MENTION)
+    return count
+
+
+@step
+def _add_written(found: Array, in_text: Array, first_row: int) -> int:
+    count = 0
+    for n in range(len(in_text)):
+        if count < MAX_MENTIONS and _find_handle(found[:count], in_text[n].key) == count:
+            _clear(found[count])
+            found[count].handle, found[count].handle_row = in_text[n].key, first_row + n
+            count += 1
+    return count
 
 
 @step
@@ -139,7 +157,7 @@ def _add_named(found: Array, count: int, accounts: Array, row: int, kind: int) -
 
 
 @step
-def _find_account(found: Array, account: Array) -> int:
+def _find_account(found: Array, account: Record) -> int:
     """Its number, or len(found). Ids decide where both have one, since handles change hands."""
     by_handle = len(found)
     for n in range(len(found) - 1, -1, -1):
@@ -164,14 +182,25 @@ def _find_handle(found: Array, key: Key) -> int:
 
 
 @step
-def _clear(target: Array) -> None:
+def _clear(target: Record) -> None:
     target.id = target.handle = target.user = NO_KEY
     target.id_row = target.handle_row = target.first_group = target.last_group = _NONE
     target.kind, target.score, target.share = _MENTION, 0, 0.0
 
 
 @step
-def _credit(target: Array, handle: Array) -> None:
+def _score(found: Array, in_text: Array, total: float) -> None:
+    for n in range(len(in_text)):
+        number = _find_handle(found, in_text[n].key)
+        if number < len(found):
+            _credit(found[number], in_text[n])
+    for n in range(len(found)):
+        valence = _valence(found[n], in_text, total) if len(found) > 1 else total
+        found[n].score = round(MILLION * valence / math.sqrt(valence * valence + SATURATION))
+
+
+@step
+def _credit(target: Record, handle: Record) -> None:
     if target.first_group == _NONE:
         target.first_group = handle.group
     if target.last_group != handle.group:
@@ -180,7 +209,7 @@ def _credit(target: Array, handle: Array) -> None:
 
 
 @step
-def _valence(target: Array, in_text: Array, total: float) -> float:
+def _valence(target: Record, in_text: Array, total: float) -> float:
     """What a post with several targets says to one of them."""
     if target.first_group == _NONE or (target.kind != _MENTION and target.first_group != LEADING):
         return total

@@ -20,8 +20,7 @@ TOKEN = np.dtype(
         ("end", np.int32),
         ("kind", np.uint8),
         ("style", np.uint8),  # SHOUTED and STRETCHED bits
-        ("role", np.uint8),  # the lexicon fills in these three
-        ("side", np.int8),
+        ("role", np.uint16),  # the lexicon fills in these two
         ("valence", np.float32),
     ],
     align=True,
@@ -42,7 +41,7 @@ def tokenise(texts: Ragged, dialects: Array) -> Ragged:
 def _tokenise(rows: Array, data: Array, dialects: Array, table: Array, offsets: Array, tokens: Array) -> None:
     count = 0
     for row in range(len(dialects)):
-        text, at = data[: rows[row + 1]], rows[row] + 0
+        text, at = ch.row_of(rows, data, row)
         before = abc.SPACE  # the class of what precedes `at`
         while at < len(text):
             char, after = read_char(text, at, table)
@@ -54,7 +53,7 @@ def _tokenise(rows: Array, data: Array, dialects: Array, table: Array, offsets: 
                 token = tokens[np.uint64(count)]
                 token.kind, token.key, token.style, token.start, token.end = kind, key, style, at, end
                 count += 1
-            before, at = abc.LETTER if kind == MENTION else char, end
+            before, at = abc.LETTER if char == ch.AT and end > after else char, end
             if byte_at(text, at) == ch.BLANK:
                 before, at = abc.SPACE, at + 1
         offsets[row + 1] = count
@@ -94,12 +93,13 @@ def _continue_word(text: Array, start: int, table: Array, key: Key, style: int, 
 @step
 def _symbol(text: Array, start: int, table: Array, char: int, after: int, before: int, dialect: int) -> Found:
     """What begins with anything but a letter of a spaced script or a digit."""
-    after_word = before & abc.IN_WORD != 0
+    after_word = before & (abc.IN_WORD | abc.UNDERSCORE) != 0
     if char == ch.HASH and not after_word:
         return _hashtag(text, after, table)
-    if char == ch.AT and not after_word:
+    if char == ch.AT:
         end = _before_scheme(text, after, handle_end(text, after, table, dialect))
-        return MENTION if end > after else NOTHING, key_of(text[:end], after, table), 0, end
+        is_mention = end > after and not after_word  # a name glued on is still not a word
+        return MENTION if is_mention else NOTHING, key_of(text[:end], after, table), 0, end
     if char & abc.UNSPACED:
         following, _ = read_char(text, after, table)
         if following & abc.UNSPACED:
@@ -121,9 +121,9 @@ def _punctuation(char: int, inside_number: bool) -> int:
         return EXCLAMATION
     if inside_number:
         return NOTHING
-    if char == ch.DOT or char == ch.SEMICOLON:  # noqa: SIM109
+    if char == ch.DOT or char == ch.SEMICOLON:
         return STOP
-    return PAUSE if char == ch.COMMA or char == ch.COLON or char == ch.AMPERSAND else NOTHING  # noqa: SIM109
+    return PAUSE if char == ch.COMMA or char == ch.COLON or char == ch.AMPERSAND else NOTHING
 
 
 @step

@@ -6,10 +6,21 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from riftwatch.errors import RiftwatchError
-from riftwatch.score.emoji import FIRST_FLAG_LETTER, LAST_FLAG_LETTER
 from riftwatch.score.english import EMOJI_VALENCES
 
+PICTURE_SELECTOR = "\ufe0f"  # may follow an emoji, and changes nothing
 _AFINN_TO_VADER = 4 / 5  # their scales end at 5 and 4
+_LEFT_OUT = re.compile(
+    r"""\d+                       # VADER reads 143 as slang
+    | (?!no|ok|ha|fu|xd)\w\w?     # and TX as "thanks", QT as "cutie"
+    | \w[\W_]\w                   # faces that would read as two words, such as x-d
+    | \W.*(.)\1                   # repeated mouths, which count once
+    """,
+    re.VERBOSE,
+)
+_EXPRESSIVE = re.compile(
+    "face|heart|kiss|love|anger|frown"
+)  # other names mislead: "game die", "United States"
 _VARIANT = re.compile("[\U0001f3fb-\U0001f3ff♀♂]")  # by skin tone or gender, which keys ignore
 
 
@@ -24,17 +35,17 @@ def word_valences() -> dict[str, float]:
     return {
         word: (vader.get(word, 0) + afinn.get(word, 0)) / 2
         for word in vader | afinn
-        if not word.isdigit()  # VADER reads 143 and 187 as slang
+        if not _LEFT_OUT.fullmatch(word)
     }
 
 
 def emoji_valences(words: Mapping[str, float]) -> dict[str, float]:
-    """Each emoji's valence, which is that of the strongest word in its name."""
+    """An emoji that shows a feeling has the valence of the strongest word in its name."""
     valences = {}
     for emoji, name in _rows("vaderSentiment", "emoji_utf8_lexicon.txt"):
-        is_flag = FIRST_FLAG_LETTER <= ord(emoji[0]) <= LAST_FLAG_LETTER  # "United States" is not praise
-        if not is_flag and not _VARIANT.search(emoji):
-            valences[emoji] = max((words.get(word, 0.0) for word in name.lower().split()), key=abs)
+        if _EXPRESSIVE.search(name) and not _VARIANT.search(emoji):
+            ratings = (words.get(word, 0.0) for word in name.lower().split())
+            valences[emoji.replace(PICTURE_SELECTOR, "")] = max(ratings, key=abs)
     valences |= {emoji: valence for group, valence in EMOJI_VALENCES.items() for emoji in group}
     return {emoji: valence for emoji, valence in valences.items() if valence}
 

@@ -1,16 +1,16 @@
 """What each spelling means in one debate: its valence, its part in a sentence, and whose seed it is."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from riftwatch.debate import Debate
 from riftwatch.score import english
 from riftwatch.score.hosts import PLATFORM_HOSTS, SHORTENERS
-from riftwatch.score.valences import emoji_valences, word_valences
+from riftwatch.score.valences import PICTURE_SELECTOR, emoji_valences, word_valences
 
 # The bits of a role. What is MUTE is no evidence of stance.
-NEGATOR, INTENSIFIER, SOFTENER, CONTRAST, CONJUNCTION, MUTE, OPENS_PHRASE = (1 << n for n in range(7))
+NEGATOR, INTENSIFIER, SOFTENER, CONTRAST, CONJUNCTION, SUBJECT, VERB_ONLY = (1 << n for n in range(7))
+MUTE, SEED, OPENS_PHRASE = (1 << n for n in range(7, 10))
 
 _ROLES = {
     NEGATOR: english.NEGATORS,
@@ -18,6 +18,8 @@ _ROLES = {
     SOFTENER: english.SOFTENERS,
     CONTRAST: english.CONTRASTS,
     CONJUNCTION: english.CONJUNCTIONS,
+    SUBJECT: english.SUBJECTS,
+    VERB_ONLY: english.VERBS_ONLY,
     MUTE: ["rt", *(f"https://{host}" for host in SHORTENERS + PLATFORM_HOSTS)],
     0: english.NOT_NEGATING,  # a phrase takes the place of its words, and so of their roles
 }
@@ -34,7 +36,7 @@ class Vocabulary(NamedTuple):
 
 def vocabulary(debate: Debate) -> Vocabulary:
     roles = {word: role for role, words in _ROLES.items() for word in words}
-    own = set(_own_words(debate))
+    own = _own_words(debate)
     words = word_valences()
     words = {
         word: valence
@@ -57,18 +59,17 @@ def _keeps_valence(phrase: str, words: dict[str, float], own: set[str], roles: d
     return own.isdisjoint(parts) and not (len(parts) > 1 and parts[0] in roles and parts[1] in words)
 
 
-def _own_words(debate: Debate) -> Iterator[str]:
-    seeds = [tag for side in debate.sides.values() for tag in side.hashtags]
+def _own_words(debate: Debate) -> set[str]:
+    words = [tag for side in debate.sides.values() for tag in side.hashtags]
     for phrase in (*debate.keywords, *debate.neutral_words):
-        parts = _PARTS.findall(phrase.replace("’", "'").replace("\ufe0f", ""))
-        for part in (*parts, "".join(parts)):
-            yield from (word := part.removesuffix("'s"), word + "\ufe0f", *_plurals(word))
-    for seed in seeds:
-        yield from (seed, *_plurals(seed))
+        parts = _PARTS.findall(phrase.replace("’", "'").replace(PICTURE_SELECTOR, ""))
+        words += [part.removesuffix("'s") for part in (*parts, "".join(parts))]
+    return {form for word in words for form in (word, *_plurals(word))}
 
 
 def _plurals(word: str) -> list[str]:
-    """
+    """Every likely plural; a spelling that is no word does no harm.
+
     >>> _plurals("fire"), _plurals("hoax"), _plurals("casualty")
     (['fires'], ['hoaxs', 'hoaxes'], ['casualtys', 'casualties'])
     """

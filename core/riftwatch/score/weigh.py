@@ -3,9 +3,17 @@
 import numpy as np
 
 from riftwatch.compiled import Array, Ragged
-from riftwatch.score.loops import hot_step, loop, step
+from riftwatch.score.loops import Record, hot_step, loop, step
 from riftwatch.score.tokens import EXCLAMATION, HASHTAG, PAUSE, STOP
-from riftwatch.score.vocabulary import CONJUNCTION, CONTRAST, INTENSIFIER, NEGATOR, SOFTENER
+from riftwatch.score.vocabulary import (
+    CONJUNCTION,
+    CONTRAST,
+    INTENSIFIER,
+    NEGATOR,
+    SOFTENER,
+    SUBJECT,
+    VERB_ONLY,
+)
 
 NEGATED, INTENSIFIED, SOFTENED, EMPHASISED = -0.75, 1.3, 0.7, 1.25
 BEFORE_CONTRAST, AFTER_CONTRAST = 0.5, 1.5
@@ -67,11 +75,14 @@ def _local_factor(post: Array, n: int) -> float:
         return 1.0  # nothing negates an emoji
     if token.role & _MODIFIER and _modifies(post, n):
         return 0.0  # "no problem", "fucking great"
+    if token.role & VERB_ONLY and not (n and post[n - 1].role & (SUBJECT | _MODIFIER)):
+        return 0.0
     factor = EMPHASISED if token.style else 1.0
-    for distance in range(1, min(n, NEGATOR_REACH) + 1):
+    reach = 1 if token.kind == HASHTAG else NEGATOR_REACH  # most hashtags stand outside the sentence
+    for distance in range(1, min(n, reach) + 1):
         earlier = post[n - distance]
-        if barrier(earlier):
-            break
+        if barrier(earlier) or (earlier.valence and not earlier.role & _MODIFIER):
+            break  # in "don't like liars" the negator is spent on "like"
         if earlier.role & NEGATOR:
             return factor * NEGATED
         if distance <= DEGREE_REACH and earlier.role & (INTENSIFIER | SOFTENER):
@@ -88,7 +99,7 @@ def _modifies(post: Array, n: int) -> bool:
 
 
 @hot_step
-def barrier(token: Array) -> int:
+def barrier(token: Record) -> int:
     if token.kind >= STOP or token.role & CONTRAST:
         return SENTENCE
     return CLAUSE if token.kind == PAUSE or token.role & CONJUNCTION else OPEN

@@ -1,0 +1,200 @@
+"""The scan in slow, plain Python: regular expressions, strings and dictionaries.
+
+It shares the vocabulary with the real one, and nothing else. It knows the scripts and emoji that
+`test_reference` draws from, and Twitter's handles.
+"""
+
+import html
+import math
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from riftwatch.posts import DOMAIN, HASHTAG, SEED, WORD
+from riftwatch.score import vocabulary as roles
+
+UNSPACED = "぀-ヿ一-鿿"
+LETTER = "a-zA-Zà-öø-ÿÀ-ÖА-я"
+ALNUM = f"{LETTER}0-9"
+NAME = rf"[{ALNUM}_]+(?:(?:\.-*|-+)[{ALNUM}_]+)*"
+TOKEN = re.compile(
+    rf"""(?P<url>https://(?:www\.)?(?P<host>{NAME})\S*)
+    | (?P<email>(?=[{ALNUM}]+[-._@][a-zA-Z0-9]){NAME}@(?=[{ALNUM}_-]+\.-*[{ALNUM}_]){NAME})
+    | (?P<word>[{ALNUM}]+(?:'[{LETTER}][{ALNUM}]*)*)
+    | (?P<mention>@(?:[{ALNUM}_]+|[{UNSPACED}][{UNSPACED}{ALNUM}_]*))
+    | (?P<hashtag>\#[0-9_]*[{LETTER}{UNSPACED}][{ALNUM}{UNSPACED}_]*)
+    | (?P<unspaced>[{UNSPACED}]+)
+    | (?P<emoji>[❤😡👍🌍])[\ufe0f🏽]*
+    | (?P<emoticon>:(?:\)+|\(+)(?![a-zA-Z0-9:()]))
+    | (?P<exclamation>!) | (?P<stop>[.?\n]) | (?P<pause>[,:&]) | (?P<other>.)""",
+    re.VERBOSE,
+)
+MODIFIER = roles.NEGATOR | roles.INTENSIFIER | roles.SOFTENER
+
+
+@dataclass
+class Token:
+    kind: str
+    text: str
+    valence: float = 0
+    role: int = 0
+
+    @property
+    def key(self):
+        return re.sub(r"'s\b", "", self.text.lower())
+
+    @property
+    def barrier(self):
+        if self.kind in ("stop", "exclamation") or self.role & roles.CONTRAST:
+            return 2
+        return int(self.kind == "pause" or bool(self.role & roles.CONJUNCTION))
+
+
+def tokenise(text):
+    text = html.unescape(text).replace("’", "'").replace("＃", "#")
+    tokens, at, after_word = [], 0, False
+    while at < len(text):
+        match = TOKEN.match(text, at)
+        kind, found, at = match.lastgroup, match[match.lastgroup], match.end()
+        if after_word and kind == "hashtag":
+            kind, found, at = "other", "#", match.start() + 1
+        if kind == "unspaced":
+            tokens += [Token("word", a + b) for a, b in pairwise(found)] or [Token("word", found)]
+        elif kind in ("stop", "pause") and after_word and text[at : at + 1].isdigit():
+            pass  # 1.5 or 10:30
+        elif kind not in ("email", "other") and not (after_word and kind == "mention"):
+            spelling = {"url": match["host"], "emoticon": found[:2]}.get(kind, found.lstrip("#@"))
+            tokens.append(Token(kind, spelling))
+        after_word = kind in ("word", "mention", "email") or found == "_"
+    return tokens
+
+
+def look_up(tokens, vocabulary):
+    def entry(spelling):
+        valence = vocabulary.valences.get(spelling, 0)
+        return valence, vocabulary.roles.get(spelling, 0) | (roles.MUTE if valence else 0)
+
+    known = vocabulary.valences.keys() | vocabulary.roles.keys()
+    for token in tokens:
+        spellings = [token.key]
+        if token.kind == "word":
+            spellings += [re.sub(r"([a-z])\1\1+", short, token.key) for short in (r"\1\1", r"\1")]
+        if token.kind == "url":
+            token.role = vocabulary.roles.get(f"https://{token.key}", 0)
+        elif token.kind in ("word", "hashtag", "emoji", "emoticon"):
+            token.valence, token.role = entry(next((s for s in spellings if s in known), None))
+        if token.kind == "hashtag":
+            token.role &= roles.MUTE
+    taken = None
+    for first, second in pairwise(tokens):
+        phrase = f"{first.key} {second.key}"
+        if first is not taken and first.kind == second.kind == "word" and phrase in known:
+            first.valence, role = entry(phrase)
+            first.role = role | first.role & roles.MUTE
+            second.valence, second.role, taken = 0, (role | second.role) & roles.MUTE, second
+
+
+def weigh(tokens):
+    sentences = [[]]
+    for before, token in pairwise([Token("word", ""), *tokens]):
+        if before.kind in ("stop", "exclamation") and token.kind not in ("stop", "exclamation"):
+            sentences.append([])
+        sentences[-1].append(token)
+    for sentence in sentences:
+        force = 1 + 0.1 * min(3, sum(token.kind == "exclamation" for token in sentence))
+        buts = [n for n, token in enumerate(sentence) if token.role & roles.CONTRAST]
+        for n, token in enumerate(sentence):
+            turn = 1 if not buts else 0.5 if n < buts[-1] else 1.5
+            token.valence *= force * turn * local_factor(sentence[:n], token, sentence[n + 1 :])
+
+
+def local_factor(before, token, after):
+    if token.kind not in ("word", "hashtag"):
+        return 1
+    serves = token.role & MODIFIER and after and after[0].kind in ("word", "hashtag")
+    if serves and (token.role & roles.NEGATOR or after[0].valence):
+        return 0
+    if token.role & roles.VERB_ONLY and not (before and before[-1].role & (roles.SUBJECT | MODIFIER)):
+        return 0
+    spelling = token.text.split("'")[0]
+    emphasised = token.kind == "word" and (spelling.isupper() or re.search(r"(.)\1\1", spelling))
+    factor = 1.25 if emphasised else 1
+    for distance, earlier in enumerate(before[::-1][: 3 if token.kind == "word" else 1], start=1):
+        if earlier.barrier or (earlier.valence and not earlier.role & MODIFIER):
+            break
+        if earlier.role & roles.NEGATOR:
+            return factor * -0.75
+        if distance <= 2:
+            factor *= 1.3 if earlier.role & roles.INTENSIFIER else 0.7 if earlier.role & roles.SOFTENER else 1
+    return factor
+
+
+def group_mentions(tokens):
+    """The group of the mention at each place: 0 if it leads the post."""
+    places = [n for n, token in enumerate(tokens) if token.kind == "mention"]
+    groups = {n: int(any(t.kind in ("word", "hashtag", "emoji") for t in tokens[:n])) for n in places[:1]}
+    for previous, n in pairwise(places):
+        groups[n] = groups[previous] + any(token.barrier != 1 for token in tokens[previous + 1 : n])
+    return groups
+
+
+def owner(tokens, groups, n):
+    """The group that the word at n is about."""
+
+    def remoteness(place):
+        barrier = max((token.barrier for token in tokens[min(n, place) + 1 : max(n, place)]), default=0)
+        return barrier, 0 if barrier else abs(place - n), place > n
+
+    neighbours = [p for p in groups if p < n][-1:] + [p for p in groups if p > n][:1]
+    nearest = min(neighbours, key=remoteness)
+    return 0 if remoteness(nearest)[0] == 2 and 0 in groups.values() else groups[nearest]
+
+
+def scores(tokens, reply_to):
+    groups = group_mentions(tokens)
+    handles = {tokens[n].key for n in groups} | ({reply_to} if reply_to else set())
+    result = {}
+    for handle in handles:
+        own = {group for n, group in groups.items() if tokens[n].key == handle}
+        valence = sum(
+            t.valence for n, t in enumerate(tokens) if own and t.valence and owner(tokens, groups, n) in own
+        )
+        is_addressee = 0 in own or max(groups.values(), default=0) == 1
+        if (
+            len(handles) == 1
+            or (handle == reply_to and 0 not in own)
+            or (is_addressee and abs(valence) < 1e-6)
+        ):
+            valence = sum(token.valence for token in tokens)
+        result[handle] = 1e6 * valence / math.sqrt(valence**2 + 15)
+    return result
+
+
+def evidence(tokens, vocabulary):
+    types = {"word": WORD, "emoji": WORD, "hashtag": HASHTAG, "url": DOMAIN}
+    for n, token in enumerate(tokens):
+        if token.kind == "hashtag" and f"#{token.key}" in vocabulary.sides:
+            closes = all(later.kind != "word" for later in tokens[n:])
+            yield SEED, vocabulary.sides[f"#{token.key}"] * 2 + closes
+        elif token.kind in types and not token.role & roles.MUTE:
+            yield types[token.kind], digest(types[token.kind], token.key)
+
+
+def digest(type, spelling):
+    """The stored hash, which must not change."""
+    key, bits = 0, 2**64
+    for char in spelling:
+        key = ((key << 23 | key >> 41) ^ ord(char)) * 0x9E3779B97F4A7C15 % bits
+    key = (key + type) % bits
+    key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9 % bits
+    key = (key ^ key >> 27) * 0x94D049BB133111EB % bits
+    return (key ^ key >> 31) >> 34
+
+
+def score(text, reply_to, vocabulary):
+    """A post's scores by lower-cased handle, its hashtags and its evidence."""
+    tokens = tokenise(text)
+    look_up(tokens, vocabulary)
+    weigh(tokens)
+    hashtags = [token.key for token in tokens if token.kind == "hashtag"]
+    return scores(tokens, reply_to), hashtags, list(evidence(tokens, vocabulary))
