@@ -69,6 +69,7 @@ class Batch:
     rejects: pa.Table = field(default_factory=REJECTS.empty_table)
     notices: int = 0
     filtered: int = 0
+    notes: frozenset[str] = frozenset()  # sentences for the user, such as that ids are damaged
 
     @property
     def rows(self) -> int:
@@ -81,6 +82,7 @@ class Batch:
             pa.concat_tables(batch.rejects for batch in batches),
             sum(batch.notices for batch in batches),
             sum(batch.filtered for batch in batches),
+            frozenset(note for batch in batches for note in batch.notes),
         )
 
 

@@ -1,0 +1,12 @@
+"""Files into batches of posts, with every row accounted for.
+
+A container (`delimited`, `json_lines`, `parquet`) cuts a file into slices and extracts their cells, a
+format (`formats`) says which cell is what, and `normalise` makes posts and rejects of them.
+"""
+
+from riftwatch.reading.archive import Archive, Block
+from riftwatch.reading.files import find_files
+from riftwatch.reading.json_lines import parse_json_lines
+from riftwatch.reading.recognise import open_archive
+
+__all__ = ["Archive", "Block", "find_files", "open_archive", "parse_json_lines"]

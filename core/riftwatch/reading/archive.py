@@ -1,0 +1,44 @@
+"""A file of posts, and its blocks."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from riftwatch.posts import Batch
+from riftwatch.reading.day_order import DayOrder
+from riftwatch.reading.extract import Container, Slice
+from riftwatch.reading.limits import BLOCK_BYTES
+from riftwatch.reading.normalise import normalise
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some whole rows of a file. Blocks may be parsed in any order and on any thread."""
+
+    end: int  # its last line or row, counted from 1
+    bytes_done: int  # of the file on disk, up to here
+    weight: int  # its own bytes, uncompressed
+    parse: Callable[[], Batch]
+
+
+@dataclass(frozen=True)
+class Archive:
+    """A file whose format is known. It is open only while its blocks are being read."""
+
+    path: Path
+    size: int  # on disk
+    container: Container
+    day_order: DayOrder
+
+    @property
+    def format(self) -> str:
+        return self.container.format
+
+    def blocks(self, *, block_bytes: int = BLOCK_BYTES) -> Iterator[Block]:
+        """What becomes of a row does not depend on `block_bytes`."""
+        for part in self.container.slices(block_bytes):
+            yield Block(part.end, part.bytes_done, part.weight, partial(self._parse, part))
+
+    def _parse(self, part: Slice) -> Batch:
+        return normalise(part.extract(), str(self.path), self.day_order.day_first)

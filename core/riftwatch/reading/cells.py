@@ -1,0 +1,70 @@
+"""Small steps on columns of cells."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.compiled import Array
+from riftwatch.reading import reasons
+from riftwatch.reading.extract import Fault
+
+Scalar = str | int | float | None  # a cell of JSON or Parquet
+
+_NULL = pa.scalar(None, pa.string())
+
+
+def flags(condition: pa.Array) -> Array:
+    """A boolean column for numpy, in which null is false."""
+    known = condition.fill_null(False) if condition.null_count else condition
+    array: Array = known.to_numpy(zero_copy_only=False)
+    return array
+
+
+def without(column: pa.Array, rows: Array) -> pa.Array:
+    """A string column with nulls in the flagged rows. The strings are shared, not copied."""
+    if not rows.any():
+        return column
+    if column.type != pa.string() or column.offset:
+        return pc.if_else(rows, _NULL, column)
+    valid = np.packbits(flags(column.is_valid()) & ~rows, bitorder="little")
+    return pa.Array.from_buffers(column.type, len(column), [pa.py_buffer(valid), *column.buffers()[1:]])
+
+
+def as_text(values: Sequence[Scalar]) -> pa.Array:
+    """Integers keep every digit, and floats still look like floats.
+
+    >>> as_text(["a", 2**64 + 1, 1.5e18, None]).to_pylist()
+    ['a', '18446744073709551617', '1.5e+18', None]
+    """
+    try:
+        return pa.array(values, pa.string())
+    except pa.ArrowTypeError:
+        return pa.array([None if value is None else str(value) for value in values], pa.string())
+
+
+def decoded(draft: pa.RecordBatch) -> tuple[pa.RecordBatch, list[Fault]]:
+    """The draft with strings in place of bytes, less the rows that are not UTF-8."""
+    invalid = np.zeros(len(draft), bool)
+    for index, field in enumerate(draft.schema):
+        if field.type == pa.binary():
+            cells = draft.column(index)
+            strings = cells.view(pa.string())
+            try:
+                strings.validate(full=True)
+            except pa.ArrowInvalid:
+                invalid |= [cell is not None and not is_utf8(cell) for cell in cells.to_pylist()]
+            draft = draft.set_column(index, field.name, strings)
+    if not invalid.any():
+        return draft, []
+    positions = draft["position"].filter(invalid).to_pylist()
+    return draft.filter(~invalid), [(position, reasons.ENCODING) for position in positions]
+
+
+def is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -1,0 +1,37 @@
+"""What every container hands to the normaliser."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import pyarrow as pa
+
+Fault = tuple[int, str]  # a row's position, and the reason to reject it
+
+
+class Extract(NamedTuple):
+    """The cells of some rows, not yet checked.
+
+    A draft has the column `position` and any of the columns of POSTS but `kind`, as they were written:
+    strings may still be bytes, and `created_at` text. It may also have `reply_to`, a handle or a post's id.
+    """
+
+    drafts: Sequence[pa.RecordBatch]
+    faults: Sequence[Fault]
+    raw: Callable[[int], bytes]  # the row at a position
+    notices: int = 0
+
+
+class Slice(NamedTuple):
+    """A stretch of a file that has been read, and can be taken apart on any thread."""
+
+    end: int  # its last line or row, counted from 1
+    bytes_done: int  # of the file on disk, up to here
+    weight: int  # its own bytes, uncompressed
+    extract: Callable[[], Extract]
+
+
+class Container(NamedTuple):
+    """A file that has been recognised."""
+
+    format: str
+    slices: Callable[[int], Iterator[Slice]]  # of about so many bytes each

@@ -1,0 +1,70 @@
+"""A table's layout as a shape of JSON Lines: one flat object a row."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache, partial
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+
+from riftwatch.errors import RiftwatchError
+from riftwatch.reading.cells import Scalar, as_text
+from riftwatch.reading.formats.layout import Layout
+from riftwatch.reading.formats.shape import Shape
+
+_Decode = Callable[[bytes], Any]
+_UNNAMEABLE = re.compile(r'["\\\x00-\x1f]')  # in the name of a msgspec field
+_decode_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+
+
+def flat_shape(layout: Layout) -> Shape:
+    return Shape(f"{layout.name}_jsonl", b"{", partial(_decoder, layout), partial(_columns, layout))
+
+
+def _decoder(layout: Layout) -> _Decode:
+    """Keys may be spelt as freely as a header's names, so a decoder is made for each set of keys met."""
+    current = _typed_decoder(layout, layout.required)
+
+    def decode(line: bytes) -> Any:
+        nonlocal current
+        try:
+            return current(line)
+        except msgspec.ValidationError:
+            members = _decode_members(line)
+            if any(map(_UNNAMEABLE.search, members)):
+                members = {_UNNAMEABLE.sub(" ", key): value for key, value in members.items()}
+                line = msgspec.json.encode(members)
+            current = _typed_decoder(layout, tuple(members))
+            return current(line)
+
+    return decode
+
+
+@lru_cache(maxsize=256)
+def _typed_decoder(layout: Layout, keys: tuple[str, ...]) -> _Decode:
+    if missing := layout.missing(keys):
+        raise msgspec.ValidationError(f"no field named {' or '.join(missing)}")
+    try:
+        found = {column: keys[place] for column, place in layout.locate(keys).items()}
+    except RiftwatchError as error:
+        raise msgspec.ValidationError(str(error)) from error
+    wanted = {column: found.get(column, name) for name, column in layout.columns.items()}
+    others = {f"other_{place}": key for place, key in enumerate(keys) if key not in wanted.values()}
+    required = {layout.columns[name] for name in layout.required}
+    fields: list[Any] = [(name, Scalar) if name in required else (name, Scalar, None) for name in wanted]
+    fields += [(name, msgspec.Raw, None) for name in others]
+    row = msgspec.defstruct(
+        "Row", fields, rename=wanted | others, kw_only=True, forbid_unknown_fields=True, gc=False
+    )
+    return msgspec.json.Decoder(row).decode
+
+
+def _columns(layout: Layout, rows: list[Any]) -> dict[str, pa.Array]:
+    columns = {}
+    for name, column in layout.columns.items():
+        values = list(map(attrgetter(column), rows))
+        if name in layout.required or values.count(None) < len(values):
+            columns[column] = as_text(values)
+    return columns

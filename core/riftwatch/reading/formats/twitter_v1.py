@@ -1,0 +1,151 @@
+"""Tweets as Twitter's API v1.1 gave them, by search or by stream, and the stream's notices."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.posts import ACCOUNT, POSTS
+from riftwatch.reading.cells import Scalar, as_text, flags, without
+from riftwatch.reading.formats.shape import Shape
+from riftwatch.reading.names import is_rounded, tidy
+
+
+class User(msgspec.Struct, gc=False):
+    id_str: Scalar = None
+    id: Scalar = None  # rounded by any tool that reads numbers as floats, so id_str comes first
+    screen_name: Scalar = None
+
+
+class Link(msgspec.Struct, gc=False):
+    expanded_url: str | None = None
+
+
+class Entities(msgspec.Struct, gc=False):
+    user_mentions: list[User] | None = None
+    urls: list[Link] | None = None
+
+
+class Body(msgspec.Struct, gc=False):
+    full_text: str | None = None
+    text: str | None = None
+    entities: Entities | None = None
+
+
+class Embedded(Body, gc=False):
+    id_str: Scalar = None
+    id: Scalar = None
+    user: User | None = None
+    extended_tweet: Body | None = None
+
+
+class Tweet(Embedded, gc=False):
+    created_at: Scalar = None
+    lang: str | None = None
+    in_reply_to_status_id_str: Scalar = None
+    in_reply_to_status_id: Scalar = None
+    in_reply_to_user_id_str: Scalar = None
+    in_reply_to_user_id: Scalar = None
+    in_reply_to_screen_name: Scalar = None
+    quoted_status_id_str: Scalar = None
+    quoted_status_id: Scalar = None
+    quoted_status: Embedded | None = None
+    retweeted_status: Embedded | None = None
+
+    def __post_init__(self) -> None:
+        """Other formats have a `user` too."""
+        if self.user is None or not (self.user.screen_name or self.user.id_str):
+            raise ValueError("a tweet needs user.screen_name or user.id_str")
+        if self.created_at is None or (self.text is None and self.full_text is None):
+            raise ValueError("a tweet needs created_at, and text or full_text")
+
+
+class Notice(msgspec.Struct, forbid_unknown_fields=True):
+    delete: dict[str, Any] | None = None
+    scrub_geo: dict[str, Any] | None = None
+    limit: dict[str, Any] | None = None
+    status_withheld: dict[str, Any] | None = None
+    user_withheld: dict[str, Any] | None = None
+    disconnect: dict[str, Any] | None = None
+    warning: dict[str, Any] | None = None
+
+    def __post_init__(self) -> None:
+        if all(value is None for value in msgspec.structs.astuple(self)):
+            raise ValueError("an empty object is no notice")
+
+
+_NO_USER, _NO_TWEET, _NO_ENTITIES = User(), Embedded(), Entities()
+
+
+def _columns(tweets: list[Tweet]) -> dict[str, pa.Array]:
+    bodies = [_whole_body(tweet) for tweet in tweets]
+    entities = [body.entities or _NO_ENTITIES for body in bodies]
+    quoted = [tweet.quoted_status or _NO_TWEET for tweet in tweets]
+    reposted = [tweet.retweeted_status or _NO_TWEET for tweet in tweets]
+    return {
+        "id": _ids(tweets),
+        "created_at": as_text([tweet.created_at for tweet in tweets]),
+        "text": _unescaped(as_text([body.full_text or body.text for body in bodies])),
+        "language": as_text([tweet.lang for tweet in tweets]),
+        **_authors("", tweets),
+        "reply_post_id": as_text([t.in_reply_to_status_id_str or t.in_reply_to_status_id for t in tweets]),
+        "reply_author_id": as_text([t.in_reply_to_user_id_str or t.in_reply_to_user_id for t in tweets]),
+        "reply_author_handle": as_text([tweet.in_reply_to_screen_name for tweet in tweets]),
+        "quote_post_id": pc.coalesce(
+            as_text([tweet.quoted_status_id_str for tweet in tweets]),
+            _ids(quoted),
+            as_text([tweet.quoted_status_id for tweet in tweets]),
+        ),
+        **_authors("quote_", quoted),
+        "repost_post_id": _ids(reposted),
+        **_authors("repost_", reposted),
+        "mentions": _mentions(entities),
+        "links": pa.array(
+            [[link.expanded_url for link in each.urls or () if link.expanded_url] for each in entities],
+            POSTS.field("links").type,
+        ),
+    }
+
+
+def _whole_body(tweet: Tweet) -> Body:
+    """A repost's own text is cut short, and so is a long tweet's."""
+    original = tweet.retweeted_status
+    source = original if original and (original.full_text or original.text) else tweet
+    extended = source.extended_tweet
+    return extended if extended and extended.full_text else source
+
+
+def _unescaped(text: pa.Array) -> pa.Array:
+    """Twitter escapes just these three, so whatever else looks like an entity is what the author typed."""
+    for entity, character in (("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")):
+        text = pc.replace_substring(text, entity, character)
+    return text
+
+
+def _ids(things: Sequence[Embedded | User]) -> pa.Array:
+    return as_text([thing.id_str or thing.id for thing in things])
+
+
+def _handles(users: list[User]) -> pa.Array:
+    return as_text([user.screen_name or None for user in users])
+
+
+def _authors(prefix: str, tweets: Sequence[Embedded]) -> dict[str, pa.Array]:
+    users = [tweet.user or _NO_USER for tweet in tweets]
+    return {f"{prefix}author_id": _ids(users), f"{prefix}author_handle": _handles(users)}
+
+
+def _mentions(entities: list[Entities]) -> pa.Array:
+    lists = [each.user_mentions or () for each in entities]
+    users = [user for mentioned in lists for user in mentioned]
+    ids = tidy(_ids(users))
+    ids = without(ids, is_rounded(ids) | flags(pc.equal(ids, "-1")))  # -1: an account that is gone
+    accounts = pa.StructArray.from_arrays([ids, _handles(users)], fields=list(ACCOUNT))
+    return pa.ListArray.from_arrays(pa.array([0, *accumulate(map(len, lists))], pa.int32()), accounts)
+
+
+TWEET = Shape("twitter_v1", b'"user"', lambda: msgspec.json.Decoder(Tweet).decode, _columns)
+NOTICE = Shape("twitter_v1", b"{", lambda: msgspec.json.Decoder(Notice).decode, None)

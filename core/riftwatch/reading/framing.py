@@ -1,0 +1,156 @@
+"""Finds the rows and fields of delimited text.
+
+Valid CSV is read as RFC 4180 says. A row that is not valid costs only its first line, and framing starts
+afresh on the next, so that a stray quote cannot swallow the rows after it.
+"""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+import pyarrow as pa
+
+from riftwatch.compiled import Array, kernel
+from riftwatch.reading.limits import BLOCK_ROWS, MAX_ROW_BYTES
+
+GOOD, BLANK, STRAY_QUOTE, FEW_FIELDS, MANY_FIELDS, TOO_LONG, _UNFINISHED = range(7)
+_QUOTE, _SPACE, _TAB, _CR = b'" \t\r'
+_ZERO: Any = np.int64(0)  # a literal 0 would have numba compile _find a second time
+
+# The C library searches and copies several times as fast as a compiled loop over the bytes.
+_memchr = numba.types.ExternalFunction("memchr", numba.uintp(numba.uintp, numba.intc, numba.uintp))
+_memcpy = numba.types.ExternalFunction("memcpy", numba.uintp(numba.uintp, numba.uintp, numba.uintp))
+
+
+class Dialect(NamedTuple):
+    delimiter: int
+    newline: int
+    spaced: bool  # blanks follow each delimiter
+    least_fields: int  # trailing fields that are not needed may be left off
+    slots: Array  # for each field of the header, its place among the wanted fields, or -1
+
+
+class Frames(NamedTuple):
+    """The rows of some text, without the blank ones."""
+
+    rows: Array  # for each row: start, end, the number of lines before it, verdict
+    fields: Array  # for each wanted field and each row: start, end, whether it holds doubled quotes
+    bytes_used: int
+    lines_used: int
+
+
+def frame(data: Array, dialect: Dialect, final: bool) -> Frames:
+    """`data` is whole lines. Unless it is `final`, a row whose quotes are still open is left unused."""
+    room = min(BLOCK_ROWS, len(data) // 2 + 1)
+    rows = np.empty((room, 4), np.int32)
+    fields = np.empty((room, dialect.slots.max() + 1, 3), np.int32)
+    count, bytes_used, lines_used = _frame(data, *dialect, final, MAX_ROW_BYTES, rows, fields)
+    return Frames(rows[:count].copy(), fields[:count].transpose(1, 0, 2).copy(), bytes_used, lines_used)
+
+
+def gather(data: Array, spans: Array) -> pa.Array:
+    """One field of every row, as a binary column."""
+    offsets = np.empty(len(spans) + 1, np.int32)
+    values = pa.allocate_buffer(int((spans[:, 1] - spans[:, 0]).sum()))
+    _gather(data, spans, offsets, np.frombuffer(values, np.uint8))
+    return pa.Array.from_buffers(pa.binary(), len(spans), [None, pa.py_buffer(offsets), values])
+
+
+@kernel
+def _find(data: Array, byte: int, start: int, end: int) -> int:
+    """The place of the first such byte from `start`, or `end`."""
+    address = np.int64(data.ctypes.data)
+    found = np.int64(_memchr(address + start, byte, end - start))
+    return int(found - address) if found else end
+
+
+@kernel
+def _frame(
+    data: Array,
+    delimiter: int,
+    newline: int,
+    spaced: bool,
+    least_fields: int,
+    slots: Array,
+    final: bool,
+    max_bytes: int,
+    rows: Array,
+    fields: Array,
+) -> tuple[int, int, int]:
+    count = start = line = _ZERO
+    quoting = True
+    while start < len(data) and count < len(rows):
+        first_end = line_end = _find(data, newline, start, len(data))
+        for slot in range(fields.shape[1]):
+            fields[count, slot, 0] = fields[count, slot, 1] = fields[count, slot, 2] = 0
+        at, field, lines, verdict = start, 0, 1, BLANK
+
+        while True:  # one field
+            while spaced and data[at] == _SPACE:
+                at += 1
+            doubled = False
+            if quoting and data[at] == _QUOTE:
+                left = at + 1
+                right = _find(data, _QUOTE, left, len(data))
+                while right < len(data) and data[right + 1] == _QUOTE:
+                    right, doubled = _find(data, _QUOTE, right + 2, len(data)), True
+                if right == len(data):
+                    verdict = STRAY_QUOTE if final or right - start > max_bytes else _UNFINISHED
+                    break
+                at = right + 1
+                while data[at] != newline and (data[at] == _SPACE or data[at] == _CR):
+                    at += 1
+                if (data[at] != delimiter and data[at] != newline) or (
+                    at > first_end and at - start > max_bytes
+                ):
+                    verdict = STRAY_QUOTE
+                    break
+                while line_end < at:
+                    line_end, lines = _find(data, newline, line_end + 1, len(data)), lines + 1
+            else:
+                left = at
+                right = at = _find(data, delimiter, at, line_end)
+                while at == line_end and right > left and data[right - 1] == _CR:
+                    right -= 1
+
+            if field < len(slots) and slots[field] >= 0:
+                slot = slots[field]
+                fields[count, slot, 0], fields[count, slot, 1], fields[count, slot, 2] = left, right, doubled
+            while left < right and (data[left] == _SPACE or data[left] == _TAB):
+                left += 1
+            if left < right:
+                verdict = GOOD if field < len(slots) else MANY_FIELDS
+            field += 1
+            if at == line_end or verdict == MANY_FIELDS:
+                break
+            at += 1
+
+        if verdict == _UNFINISHED:
+            break
+        if verdict == STRAY_QUOTE and quoting and delimiter == _TAB:
+            quoting = False  # many writers of tab-separated text quote nothing: try the line that way
+            continue
+        if verdict == GOOD and field < least_fields:
+            verdict = FEW_FIELDS
+        if (line_end if verdict <= BLANK else first_end) - start > max_bytes:
+            verdict = TOO_LONG
+        if verdict > BLANK:
+            line_end, lines = first_end, 1
+        if verdict != BLANK:
+            rows[count, 0], rows[count, 1], rows[count, 2], rows[count, 3] = start, line_end, line, verdict
+            count += 1
+        start, line, quoting = line_end + 1, line + lines, True
+    return count, start, line
+
+
+@kernel
+def _gather(data: Array, spans: Array, offsets: Array, values: Array) -> None:
+    size = offsets[0] = 0
+    for row in range(len(spans)):
+        at, end, doubled = _ZERO + spans[row, 0], _ZERO + spans[row, 1], spans[row, 2]
+        while at < end:
+            stop = _find(data, _QUOTE, at, end - 1) + 1 if doubled else end
+            _memcpy(np.int64(values.ctypes.data) + size, np.int64(data.ctypes.data) + at, stop - at)
+            size += stop - at
+            at = stop + 1  # past the second quote of a pair
+        offsets[row + 1] = size

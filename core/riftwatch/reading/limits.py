@@ -1,0 +1,11 @@
+"""Bounds on input, all well above real data. They are what keeps memory bounded on any file."""
+
+BLOCK_BYTES = 8 << 20
+BLOCK_ROWS = 1 << 17
+
+MAX_ROW_BYTES = 16 << 20
+MAX_TEXT_BYTES = 256 << 10
+MAX_NAME_BYTES = 1 << 10  # of an id, a handle, a platform or a language
+MAX_RAW_BYTES = 16 << 10  # kept of a rejected row
+
+HEAD_LINES = 100  # in which a header or a post must turn up

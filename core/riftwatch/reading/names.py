@@ -1,0 +1,77 @@
+"""Ids and handles: tidied, and checked for what spreadsheets and data frames do to long numbers."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.compiled import Array, Column
+from riftwatch.hashing import hash_rows
+from riftwatch.reading.cells import flags, without
+
+STAND_IN_PREFIX = "hash:"
+
+# How R, pandas, databases and spreadsheets write that a value is missing.
+_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"]
+_PADDING = " \t\r\n\u00a0\u200b\ufeff"
+_ZEROS = "0" * 11
+# 1.23457E+18, 1e+18, 123.0, and the first of these written out again as 1234570000000000000.
+_ROUNDED = rf"^(\d+[.,]\d+[eE]\+?\d+|\d+[eE]\+\d+|\d+\.0+|\d{{3,5}}[1-9]{_ZEROS}0*)$"
+
+
+def tidy(column: pa.Array, *, is_author: bool = False) -> pa.Array:
+    """Without blanks around it or an @ before it, and null if missing. An author may well be called nan.
+
+    >>> tidy(pa.array([" @Ann ", "", "NA", "@NA"])).to_pylist()
+    ['Ann', None, None, 'NA']
+    """
+    if _holds_any(column, (_PADDING + "@").encode()):
+        column = pc.utf8_trim(column, _PADDING)
+        bare = pc.ascii_ltrim(column, "@")
+    else:
+        bare = column
+    missing = lengths(bare) == 0
+    if not is_author and (short := (lengths(column) <= 4) & ~missing).any():
+        missing[short] = flags(pc.is_in(column.filter(short), pa.array(_MISSING)))
+    return without(bare, missing)
+
+
+def lengths(column: pa.Array) -> Array:
+    """In bytes; 0 for null."""
+    sizes: Array = pc.binary_length(column).fill_null(0).to_numpy()
+    return sizes
+
+
+def is_number(column: pa.Array) -> Array:
+    return flags(pc.ascii_is_decimal(column))
+
+
+def is_rounded(column: pa.Array) -> Array:
+    """Which ids have been through a floating-point number, and may have lost digits.
+
+    >>> is_rounded(pa.array(["1.23457E+18", "1234567890123456789", "12e4", None]))
+    array([ True, False, False, False])
+    """
+    suspects = flags(pc.ends_with(column, _ZEROS))
+    if _holds_any(column, b".,+"):
+        suspects = suspects | ~is_number(column)
+    if suspects.any():
+        suspects[suspects] = flags(pc.match_substring_regex(column.filter(suspects), _ROUNDED))
+    return suspects
+
+
+def restored(column: pa.Array) -> pa.Array:
+    """123.0 as 123, where a float holds the number exactly. pandas writes so in a column with gaps."""
+    if not _holds_any(column, b"."):
+        return column
+    return pc.replace_substring_regex(column, r"^(\d{1,15})\.0+$", r"\1")
+
+
+def stand_in_ids(author: Column, times: Array, text: Column) -> pa.Array:
+    """Ids for posts that have no usable one. The store keeps them, so this must never change."""
+    hashes = hash_rows(pc.utf8_lower(author), text, start=times)
+    return pa.array([f"{STAND_IN_PREFIX}{number:016x}" for number in hashes.tolist()], pa.string())
+
+
+def _holds_any(column: pa.Array, wanted: bytes) -> bool:
+    """One search of the whole column, which spares a clean one the work row by row."""
+    data = bytes(column.buffers()[2] or b"")
+    return any(byte in data for byte in wanted)

@@ -1,0 +1,150 @@
+"""The one place where cells become posts or rejects, whatever file they came from."""
+
+import time
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.compiled import Array
+from riftwatch.posts import POSTS, REJECTS, TIME, Batch, padded
+from riftwatch.reading import reasons
+from riftwatch.reading.cells import decoded, flags, without
+from riftwatch.reading.extract import Extract, Fault
+from riftwatch.reading.limits import MAX_NAME_BYTES, MAX_RAW_BYTES, MAX_TEXT_BYTES
+from riftwatch.reading.names import is_rounded, lengths, restored, stand_in_ids, tidy
+from riftwatch.reading.relations import Columns, relate
+from riftwatch.reading.times import DAY, NEVER, SECOND, DayFirst, read_times
+
+DEFAULT_PLATFORM = "twitter"  # so that a table and an API dump of the same tweets meet
+
+DAMAGED_IDS = (
+    "Some post ids are damaged (rounded, as in 1.23E+18) or empty; "
+    "those posts are told apart by author, time and text."
+)
+DAMAGED_REFERENCES = "Some ids of accounts or of other posts are damaged (rounded), and were left out."
+CUT_FILE = "A compressed file is cut short or damaged; what came before that point was read."
+
+_NOT_NAMES = ("position", "created_at", "text", "mentions", "links")
+_EARLIEST = 365 * DAY
+
+
+def normalise(extract: Extract, source: str, day_first: DayFirst) -> Batch:
+    tables, faults, notes = [], list(extract.faults), set[str]()
+    for draft in extract.drafts:
+        draft, undecodable = decoded(draft)
+        posts, unfit = _posts(draft, day_first, notes)
+        tables.append(posts)
+        faults += undecodable + unfit
+    if any(reason == reasons.CUT for _, reason in extract.faults):
+        notes.add(CUT_FILE)
+    return Batch(
+        pa.concat_tables(tables) if tables else POSTS.empty_table(),
+        _rejects(sorted(faults), source, extract.raw),
+        extract.notices,
+        notes=frozenset(notes),
+    )
+
+
+def _posts(draft: pa.RecordBatch, day_first: DayFirst, notes: set[str]) -> tuple[pa.Table, list[Fault]]:
+    columns = relate(_tidied(draft))
+    named = _has_author(columns)
+    columns |= _undamaged_references(columns, notes)
+    times = read_times(draft["created_at"], day_first)
+    checks = {
+        reasons.NO_AUTHOR: ~named,
+        reasons.DAMAGED_AUTHOR: ~_has_author(columns),
+        **_time_checks(draft["created_at"], times),
+        **_length_checks(columns),
+    }
+    columns["created_at"] = pa.array(times, TIME)
+    columns["platform"] = _platform(columns.get("platform"), len(draft))
+    posts, faults = _sift(padded(columns, POSTS, len(draft)), draft["position"].to_numpy(), checks)
+    return _with_usable_ids(posts, notes), faults
+
+
+def _tidied(draft: pa.RecordBatch) -> Columns:
+    columns = dict(zip(draft.schema.names, draft.columns, strict=True))
+    for name in columns.keys() - _NOT_NAMES:
+        columns[name] = tidy(columns[name], is_author=name.endswith("author_handle"))
+        if name != "id":
+            columns[name] = restored(columns[name])
+    columns["text"] = without(columns["text"], lengths(columns["text"]) == 0)
+    return columns
+
+
+def _has_author(columns: Columns) -> Array:
+    named = [flags(columns[name].is_valid()) for name in ("author_id", "author_handle") if name in columns]
+    found: Array = np.logical_or.reduce(named)
+    return found
+
+
+def _undamaged_references(columns: Columns, notes: set[str]) -> Columns:
+    """A rounded id would merge different accounts, so it is better unknown."""
+    changed = {}
+    for name, column in columns.items():
+        if (name.endswith("_id") or name == "author_handle") and (rounded := is_rounded(column)).any():
+            changed[name] = without(column, rounded)
+            notes.add(DAMAGED_REFERENCES)
+    return changed
+
+
+def _time_checks(written: pa.Array, times: Array) -> dict[str, Array]:
+    unread = times == NEVER
+    absent = tidy(written).is_null() if unread.any() and written.type != TIME else written.is_null()
+    return {
+        reasons.NO_TIME: flags(absent),
+        reasons.BAD_TIME: unread,
+        reasons.PLACEHOLDER_TIME: times < _EARLIEST,
+        reasons.FUTURE_TIME: times > int(time.time()) * SECOND + DAY,
+    }
+
+
+def _length_checks(columns: Columns) -> dict[str, Array]:
+    names = [lengths(column) > MAX_NAME_BYTES for name, column in columns.items() if name not in _NOT_NAMES]
+    return {
+        reasons.LONG_TEXT: lengths(columns["text"]) > MAX_TEXT_BYTES,
+        reasons.LONG_NAME: np.logical_or.reduce(names),
+    }
+
+
+def _platform(given: pa.Array | None, rows: int) -> pa.Array:
+    if given is None or given.null_count == rows:
+        return pa.repeat(DEFAULT_PLATFORM, rows)
+    return pc.ascii_lower(given).fill_null(DEFAULT_PLATFORM)
+
+
+def _sift(posts: pa.Table, positions: Array, checks: dict[str, Array]) -> tuple[pa.Table, list[Fault]]:
+    """The posts that fail no check, and the first reason against each of the others."""
+    fit = np.ones(len(posts), bool)
+    faults: list[Fault] = []
+    for reason, failing in checks.items():
+        if failing.any():
+            faults += [(position, reason) for position in positions[failing & fit].tolist()]
+            fit &= ~failing
+    return posts.filter(fit) if faults else posts, faults
+
+
+def _with_usable_ids(posts: pa.Table, notes: set[str]) -> pa.Table:
+    if len(posts) == 0:
+        return posts
+    ids = posts["id"].chunk(0)
+    unusable = is_rounded(ids) | flags(ids.is_null())
+    if not unusable.any():
+        return posts
+    notes.add(DAMAGED_IDS)
+    needy = posts.filter(unusable)
+    author = pc.coalesce(needy["author_handle"], needy["author_id"])
+    stand_ins = stand_in_ids(author, needy["created_at"].cast(pa.int64()).to_numpy(), needy["text"])
+    return posts.set_column(POSTS.get_field_index("id"), "id", pc.replace_with_mask(ids, unusable, stand_ins))
+
+
+def _rejects(faults: Sequence[Fault], source: str, raw: Callable[[int], bytes]) -> pa.Table:
+    columns = {
+        "source": [source.encode(errors="replace")] * len(faults),  # a file's name need not be UTF-8
+        "position": [position for position, _ in faults],
+        "reason": [reason for _, reason in faults],
+        "raw": [raw(position)[:MAX_RAW_BYTES] for position, _ in faults],
+    }
+    return pa.table(columns, schema=REJECTS)

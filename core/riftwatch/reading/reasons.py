@@ -1,0 +1,25 @@
+"""Why a row is rejected. No reason quotes the row, so that reasons can be shown and counted."""
+
+from riftwatch.reading.limits import MAX_NAME_BYTES, MAX_ROW_BYTES, MAX_TEXT_BYTES
+
+SET_ENCODING = 'set encoding under [input] in the debate file, such as encoding = "cp1252" or "utf-16"'
+
+CUT = "the compressed file is cut short or damaged here; nothing after this could be read"
+LONG_ROW = f"the row is longer than {MAX_ROW_BYTES >> 20} MiB"
+ENCODING = f"the row is not valid text in the encoding used (UTF-8 by default); {SET_ENCODING}"
+
+STRAY_QUOTE = "a quoted field is not closed where it should be"
+FEW_FIELDS = "the row has fewer fields than the header"
+MANY_FIELDS = "the row has more fields than the header"
+
+NOT_JSON = "the line is not one whole JSON object"
+DEEP_JSON = "the line's JSON is nested too deeply"
+
+NO_AUTHOR = "the author is missing"
+DAMAGED_AUTHOR = "the author is a rounded number, which could be any of many accounts"
+NO_TIME = "the time is missing"
+BAD_TIME = "the time is not a date in a known spelling, such as 2021-03-01T10:00:00Z"
+PLACEHOLDER_TIME = "the time is a placeholder, before 1971"
+FUTURE_TIME = "the time is more than a day in the future"
+LONG_TEXT = f"the text is longer than {MAX_TEXT_BYTES >> 10} KiB"
+LONG_NAME = f"an id or a name is longer than {MAX_NAME_BYTES:,} bytes"

@@ -1,0 +1,97 @@
+"""Tells what a file is from its content, never from its name."""
+
+import codecs
+import re
+import stat
+from pathlib import Path
+
+from riftwatch.debate import Input
+from riftwatch.errors import RiftwatchError
+from riftwatch.reading.archive import Archive
+from riftwatch.reading.day_order import DayOrder
+from riftwatch.reading.delimited import open_table
+from riftwatch.reading.extract import Container
+from riftwatch.reading.header import find_header, no_header
+from riftwatch.reading.json_lines import open_json_lines
+from riftwatch.reading.limits import HEAD_LINES
+from riftwatch.reading.parquet import open_parquet
+from riftwatch.reading.text_file import TextFile
+
+_HEAD_BYTES = 32 << 10
+_PARQUET = b"PAR1"
+_COMPRESSIONS = {rb"\x1f\x8b": "gzip", rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": "zstd"}
+_REFUSALS = {
+    rb"PK\x03\x04": "a zip archive or an Excel workbook; unpack it, or save the sheet as CSV",
+    rb"\xd0\xcf\x11\xe0": "an Excel workbook; save the sheet as CSV",
+    rb"BZh\d|\xfd7zXZ|7z\xbc\xaf|\x04\x22\x4d\x18": "compressed with neither gzip nor zstd; unpack it",
+    rb"(?s).{257}ustar[\0 ]": "a tar archive; unpack it",
+    rb"\x1f\x8b|\x28\xb5\x2f\xfd": "compressed twice; unpack it once",
+    _PARQUET: "a Parquet file inside a compressed one; unpack it",
+}
+
+
+def open_archive(path: Path, settings: Input) -> Archive:
+    """Reads only the start of the file, unless its dates are of the kind 03/04/2021."""
+    try:
+        container, suspect_dates = _recognise(path, settings.encoding)
+        size = path.stat().st_size
+    except OSError as error:
+        raise RiftwatchError(f"{path}: {error.strerror}") from error
+    except RiftwatchError as error:
+        raise RiftwatchError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
+    archive = Archive(path, size, container, DayOrder(path, container, settings.day_first))
+    if suspect_dates and (block := next(archive.blocks(block_bytes=_HEAD_BYTES), None)):
+        block.parse()  # so that ambiguous dates stop a run before it starts
+    return archive
+
+
+def _recognise(path: Path, encoding: str) -> tuple[Container, bool]:
+    """The container, and whether a field near the start looks like 03/04/2021."""
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise RiftwatchError("not a regular file: a pipe cannot be read twice, so save its content first")
+    with path.open("rb") as disk:
+        magic = disk.read(4)
+    if magic == _PARQUET:
+        return open_parquet(path), False
+    compression = next((name for pattern, name in _COMPRESSIONS.items() if re.match(pattern, magic)), None)
+    file, lines = _head(TextFile(path, compression, encoding))
+    suspect_dates = any(
+        re.search(rb'(^|[,;|\t"]) ?\d\d?[-/.]\d\d?[-/.]\d\d', line[:1000]) for line in lines[:4]
+    )
+    return _open_text(file, lines), suspect_dates
+
+
+def _head(file: TextFile) -> tuple[TextFile, list[bytes]]:
+    """The file with its line ending known, and its first lines."""
+    with file.open() as reader:
+        start = bytes(reader.read_piece(_HEAD_BYTES))
+        while len(start) < _HEAD_BYTES and not reader.finished:
+            start += reader.read_piece(_HEAD_BYTES)
+    for pattern, refusal in _REFUSALS.items():
+        if re.match(pattern, start):
+            raise RiftwatchError(f"the file is {refusal}")
+    if (ending := re.search(rb"\r*\n|\r", start)) and ending[0] == b"\r":
+        file = file._replace(newline=b"\r")
+    head = start[: start.rfind(file.newline) + 1]
+    if head.count(file.newline) < 3:  # long lines, or a last one without an ending
+        with file.open() as reader:
+            head = reader.read(_HEAD_BYTES)
+            head = reader.read(_HEAD_BYTES, before=head)
+    lines = head.removeprefix(codecs.BOM_UTF8).split(file.newline, HEAD_LINES)[:HEAD_LINES]
+    if not any(line.strip() for line in lines):
+        raise RiftwatchError(f"the file is {'cut short or damaged at its start' if reader.cut else 'empty'}")
+    return file, lines
+
+
+def _open_text(file: TextFile, lines: list[bytes]) -> Container:
+    openings = [line.lstrip()[:2] for line in lines if line.strip()]
+    if openings[0].startswith(b"{") and openings[0] != b"{\0":
+        return open_json_lines(file, lines)
+    if openings[0] in (b"[", b"[{", b"[]", b"[\r"):
+        raise RiftwatchError("the file is one JSON array; write one object a line, as `jq -c '.[]'` does")
+    header = find_header(lines)
+    if b'{"' in openings and (header is None or header.layout.missing(header.names)):
+        return open_json_lines(file, lines)  # with a broken first line
+    if header is None:
+        raise no_header(lines)
+    return open_table(file, header, lines[header.line - 1])

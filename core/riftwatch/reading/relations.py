@@ -1,0 +1,61 @@
+"""What a post is to other posts: a repost, a reply or a quote."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.compiled import Array
+from riftwatch.reading.cells import flags, without
+from riftwatch.reading.names import is_number, is_rounded
+
+Columns = dict[str, pa.Array]
+
+KINDS = ("repost", "reply", "quote", "post")  # the first that applies
+_TARGET = ("post_id", "author_id", "author_handle")
+# Bluesky's and Mastodon's handles have dots, hyphens and an @ inside them.
+_REPOSTED = r"^RT @(?P<handle>[\w\x{c0}-\x{1fff}]+(?:[.@-]\w+)*)"
+
+
+def relate(columns: Columns) -> Columns:
+    """The columns with `kind`, and with whatever targets the format only implies."""
+    columns = dict(columns)
+    if "reply_to" in columns:
+        columns |= _reply_target(columns.pop("reply_to"), columns["author_handle"])
+    if not any(f"repost_{part}" in columns for part in _TARGET):
+        columns["repost_author_handle"] = _reposted_handle(columns["text"])
+
+    repost, reply, quote = (_has_target(columns, kind) for kind in KINDS[:3])
+    for name in columns:
+        if name.startswith(("reply_", "quote_")):  # those of a repost are the original's
+            columns[name] = without(columns[name], repost)
+    columns["kind"] = pa.array(KINDS).take(np.select([repost, reply, quote], [0, 1, 2], 3))
+    return columns
+
+
+def _reply_target(reply_to: pa.Array, author: pa.Array) -> Columns:
+    """A number is a post's id, unless the author is a number too."""
+    names_post = (is_number(reply_to) & ~is_number(author)) | is_rounded(reply_to)
+    return {
+        "reply_post_id": without(reply_to, ~names_post),
+        "reply_author_handle": without(reply_to, names_post),
+    }
+
+
+def _reposted_handle(text: pa.Array) -> pa.Array:
+    """
+    >>> _reposted_handle(pa.array(["RT @ann: hi", "RT @bob.example hi", "hi RT @cy"])).to_pylist()
+    ['ann', 'bob.example', None]
+    """
+    marked = flags(pc.starts_with(text, "RT @"))
+    if not marked.any():
+        return pa.nulls(len(text), pa.string())
+    (handles,) = pc.extract_regex(text.filter(marked), _REPOSTED).flatten()
+    return handles.take(pa.array(np.cumsum(marked) - 1, mask=~marked))
+
+
+def _has_target(columns: Columns, kind: str) -> Array:
+    found = np.zeros(len(columns["text"]), bool)
+    for part in _TARGET:
+        if (name := f"{kind}_{part}") in columns:
+            found |= flags(columns[name].is_valid())
+    return found

@@ -1,0 +1,91 @@
+"""A text file, compressed or not, as whole lines of UTF-8."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from riftwatch.errors import RiftwatchError
+from riftwatch.reading import reasons
+from riftwatch.reading.extract import Extract, Slice
+from riftwatch.reading.limits import MAX_ROW_BYTES
+
+_PIECE_BYTES = 1 << 20
+
+# What cannot be decoded becomes invalid UTF-8, and so costs only its own row.
+codecs.register_error("riftwatch.invalid", lambda error: ("\udcff", error.end))
+
+
+class TextFile(NamedTuple):
+    path: Path
+    compression: str | None
+    encoding: str
+    newline: bytes = b"\n"
+
+    @contextmanager
+    def open(self) -> Iterator["LineReader"]:
+        try:
+            with self.path.open("rb", buffering=0) as disk:
+                yield LineReader(self, pa.PythonFile(disk, "r"))
+        except OSError as error:
+            raise RiftwatchError(f"{self.path}: {error.strerror or error}") from error
+        except UnicodeError as error:  # UTF-16 without its mark
+            raise RiftwatchError(f"{self.path}: not {self.encoding} text; {reasons.SET_ENCODING}") from error
+
+
+class LineReader:
+    def __init__(self, file: TextFile, disk: pa.NativeFile) -> None:
+        self._file, self._disk = file, disk
+        self._stream = pa.CompressedInputStream(disk, file.compression) if file.compression else disk
+        self._decoder = None
+        if codecs.lookup(file.encoding).name not in ("utf-8", "utf-8-sig"):
+            self._decoder = codecs.getincrementaldecoder(file.encoding)("riftwatch.invalid")
+        self._unfinished = bytearray()  # the start of a line
+        self.finished = False
+        self.cut = False
+
+    @property
+    def bytes_done(self) -> int:
+        return int(self._disk.tell())
+
+    def read(self, size: int, before: bytes = b"") -> bytes:
+        """`before`, then about `size` bytes of whole lines. A line far over the limit loses its middle."""
+        lines: list[bytes | bytearray | memoryview] = []
+        length = 0
+        while length < size and not self.finished:
+            piece = self.read_piece(min(size, _PIECE_BYTES))
+            if end := piece.rfind(self._file.newline) + 1:
+                lines += [self._unfinished, memoryview(piece)[:end]]
+                length += len(self._unfinished) + len(piece)
+                self._unfinished = bytearray(piece[end:])
+            elif len(self._unfinished) <= MAX_ROW_BYTES:
+                self._unfinished += piece
+        if self.finished and self._unfinished and not self.cut:
+            lines += [self._unfinished, self._file.newline]
+            self._unfinished = bytearray()
+        return b"".join([before, *lines])
+
+    def read_piece(self, size: int) -> bytes | bytearray:
+        """The next `size` bytes or so, wherever they end."""
+        piece = bytearray(size)
+        try:
+            del piece[self._stream.readinto(piece) :]
+        except OSError as error:
+            if error.errno or not self._file.compression:
+                raise
+            # Arrow does not say how much it wrote before the damage; the buffer's own zeros do.
+            piece, self.cut = piece.rstrip(b"\0"), True
+        self.finished = self.cut or not piece
+        if self._decoder is None:
+            return piece
+        return self._decoder.decode(piece, self.finished).encode(errors="surrogatepass")
+
+    def remains(self, line: int) -> Iterator[Slice]:
+        """After the last whole line: the record of a cut, if there was one."""
+        if self.cut:
+            rest = bytes(self._unfinished)
+            extract = Extract([], [(line, reasons.CUT)], lambda _: rest)
+            yield Slice(line, self.bytes_done, len(rest), lambda: extract)
