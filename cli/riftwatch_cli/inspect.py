@@ -1,0 +1,66 @@
+"""`riftwatch inspect`: what some files hold."""
+
+import dataclasses
+import json
+import sys
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from riftwatch_cli.options import FILE, option
+
+if TYPE_CHECKING:
+    from riftwatch.reading.survey import Survey
+
+
+@click.command()
+@click.argument("patterns", metavar="FILE...", nargs=-1, required=True)
+@option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the summary.")
+@option("--debate", "debate_file", type=FILE, help="A debate's TOML file, for its [input] settings.")
+def inspect(patterns: tuple[str, ...], as_json: bool, debate_file: Path | None) -> None:
+    """Say what some files, folders or globs hold. Nothing is stored."""
+    from riftwatch.debate import Input, load_debate
+    from riftwatch.reading import find_files, open_archive
+    from riftwatch.reading.survey import survey
+
+    settings = load_debate(debate_file).input if debate_file else Input()
+    archives = [open_archive(path, settings) for path in find_files(patterns)]
+    size = sum(archive.size for archive in archives)
+    with click.progressbar(
+        length=size, label="Reading", file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        found = survey(archives, bar.update)
+    if as_json:
+        click.echo(json.dumps(dataclasses.asdict(found), indent=2, default=_iso))
+    else:
+        click.echo("\n".join(_summary(found)))
+
+
+def _iso(time: datetime) -> str:
+    return f"{time:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _summary(found: "Survey") -> Iterator[str]:
+    def part(count: int) -> str:
+        return f"{count:,} ({count / found.posts:.1%})" if count else "0"
+
+    facts = {
+        "Files": f"{found.files:,} ({found.format})",
+        "Posts": f"{found.posts:,}",
+        "  reposts": part(found.reposts),
+        "  replies": part(found.replies),
+        "  quotes": part(found.quotes),
+        "Authors": f"{found.authors:,}",
+        "First": _iso(found.first) if found.first else "none",
+        "Last": _iso(found.last) if found.last else "none",
+        "Duplicates": f"{found.duplicates:,}",
+        "Notices": f"{found.notices:,}",
+        "Rejected": f"{found.rejected:,}",
+    }
+    yield from (f"{label:<12}{value}" for label, value in facts.items())
+    for problem in found.problems:
+        yield f"{problem.rows:>10,}  {problem.reason} (first at {problem.source}:{problem.position})"
+    yield from (f"Note: {note}" for note in found.notes)
