@@ -5,9 +5,12 @@ import sys
 import click
 
 from riftwatch.errors import RiftwatchError
+from riftwatch_cli import demo, export, inspect, report, run, simulate
+
+COMMANDS = (demo.demo, export.export, inspect.inspect, report.report, run.run, simulate.simulate)
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="riftwatch")
 def riftwatch() -> None:
     """Measure hostility between the sides of an online debate.

@@ -28,6 +28,12 @@ def run_starts(ordered: Array) -> Array:
     return np.flatnonzero(first)
 
 
+def distinct(values: Array) -> Array:
+    """Like `np.unique`, which hashes and is several times slower than this sort."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
 def find_sorted(ordered: Array, wanted: Array) -> Array:
     """The place of each wanted value in a sorted array, or -1."""
     if len(ordered) == 0:

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from riftwatch.arrays import distinct
 from riftwatch.compiled import Array
 
 WEEK_DAYS = 7
@@ -50,6 +51,6 @@ class Calendar:
 
     def days_of(self, times_us: Array) -> Array:
         # No zone is a whole day from UTC, so each time lies in its UTC day or in a neighbour.
-        nearby = np.unique(np.unique(times_us // DAY_US)[:, None] + (-1, 0, 1))
+        nearby = np.unique(distinct(times_us // DAY_US)[:, None] + (-1, 0, 1))
         starts = np.array([self.start_us(day) for day in nearby.tolist()], np.int64)
         return nearby[np.searchsorted(starts, times_us, side="right") - 1]

@@ -1,0 +1,43 @@
+"""`riftwatch run`, start to exit, against a loop that only calls VADER on the same texts.
+
+Usage: run_speed.py DATA_FOLDER [--posts N] [--every N]
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from corpora import read_corpus, time_command, vader_seconds, write_repeated
+
+
+def compare(name: str, posts_file: Path, debate: Path, store: Path, every: int) -> None:
+    texts = read_corpus(posts_file)["text"]
+    sample = texts[::every].to_pylist()
+    vader = vader_seconds(sample) * len(texts) / len(sample)
+    run = time_command("run", posts_file, "--debate", debate, "--store", store)
+    print(
+        f"| {name} | {len(texts):,} | {vader:.1f} s | {run.seconds:.1f} s | {run.cpu_seconds:.1f} s "
+        f"| {vader / run.seconds:.1f}× | {run.peak_gb:.2f} GB |",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--posts", type=int, default=2_000_000)
+    parser.add_argument("--every", type=int, default=1, help="for a quick look: time VADER on every Nth text")
+    options = parser.parse_args()
+    print("| Input | Posts | VADER loop | `run` | CPU | Ratio | Peak memory |\n" + "|---" * 7 + "|")
+    for name in ("brexit", "congress"):
+        original, debate = options.data / name / "posts.csv.gz", options.data / name / "debate.toml"
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = Path(temporary)
+            time_command("run", original, "--debate", debate, "--store", folder / "compiling")
+            compare(name, original, debate, folder / "small", options.every)
+            write_repeated(read_corpus(original), options.posts, folder / "posts.csv")
+            compare(f"{name}, repeated", folder / "posts.csv", debate, folder / "large", options.every)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""Who addressed whom on one day."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.accounts.registry import References
+from riftwatch.affect.network import Network
+from riftwatch.arrays import integers
+from riftwatch.compiled import Array, kernel, whole
+
+COLUMNS = ("platform", "author_id", "author_handle", "targets")
+
+
+class Interactions(NamedTuple):
+    """One entry for each post and target."""
+
+    posts: Array  # row numbers
+    sources: Array
+    targets: Array
+    entries: Array  # row numbers in `Addressing.targets`
+
+
+class Addressing:
+    """All that can be prepared from a day's posts before knowing who is who."""
+
+    def __init__(self, posts: pa.Table) -> None:
+        lists = whole(posts["targets"])
+        self.targets = lists.flatten()
+        self.scores = integers(self.targets.field("score"))
+        self.is_repost = pc.equal(self.targets.field("kind"), "repost").to_numpy(zero_copy_only=False)
+        self._posts = integers(pc.list_parent_indices(lists))
+        # Each post's author, then its targets.
+        self._target_rows = np.arange(len(self.targets)) + self._posts + 1
+        offsets = integers(lists.offsets)
+        self._author_rows = np.arange(len(posts)) + offsets[:-1] - offsets[0]
+        order = np.empty(len(posts) + len(self.targets), np.int64)
+        order[np.concatenate([self._author_rows, self._target_rows])] = np.arange(len(order))
+        platforms = whole(posts["platform"])
+        self.references = References.of(
+            pa.concat_arrays([platforms, platforms.take(self._posts)]).take(order),
+            pa.concat_arrays([whole(posts["author_id"]), self.targets.field("id")]).take(order),
+            pa.concat_arrays([whole(posts["author_handle"]), self.targets.field("handle")]).take(order),
+        )
+
+    def resolve(self, accounts: Array) -> tuple[Array, Interactions]:
+        """The authors and interactions, given the account of each of `references`."""
+        authors, targets = accounts[self._author_rows], accounts[self._target_rows]
+        entries = np.flatnonzero(_first_in_post(self._posts, targets))
+        posts = self._posts[entries]
+        return authors, Interactions(posts, authors[posts], targets[entries], entries)
+
+    def network(self, talk: Interactions) -> Network:
+        """Reposts make no edge, because Score gives them 0: their words are not the reposter's."""
+        return Network.of(talk.sources, talk.targets, self.scores[talk.entries])
+
+
+@kernel
+def _first_in_post(posts: Array, targets: Array) -> Array:
+    """A post may name one account twice, by id and by handle; Score cannot know that they are one."""
+    first = np.ones(len(posts), np.bool_)
+    for row in range(len(posts)):
+        earlier = row - 1
+        while earlier >= 0 and posts[earlier] == posts[row]:
+            first[row] &= targets[earlier] != targets[row]
+            earlier -= 1
+    return first

@@ -1,0 +1,78 @@
+"""Advance: one event-time day into the accounts, their stance and the rolling network.
+
+Learning happens only here, a whole day at a time and in the view's order. That is why results do
+not depend on how the posts arrived.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from riftwatch.accounts import interactions
+from riftwatch.accounts.interactions import Addressing
+from riftwatch.accounts.registry import Registry
+from riftwatch.affect.measures import Figures, measure
+from riftwatch.affect.network import Network
+from riftwatch.affect.window import Window
+from riftwatch.compiled import Array
+from riftwatch.settings import Settings
+from riftwatch.stance.evidence import Evidence
+from riftwatch.stance.model import Reposts, Stance
+
+COLUMNS = (*interactions.COLUMNS, "evidence")
+
+
+class Day:
+    """A day's posts, prepared as far as they can be without the state, and so on another thread."""
+
+    def __init__(self, number: int, posts: pa.Table) -> None:
+        self.number = number
+        self.addressing = Addressing(posts)
+        self.evidence = Evidence.of(posts["evidence"])
+
+
+@dataclass
+class DayRecord:
+    figures: list[Figures]  # of the trailing 7 days, under that day's sides
+    authors: Array  # of each post
+    interactions: int  # mentions, replies and quotes aimed at another account
+
+
+@dataclass
+class State:
+    stance: Stance
+    registry: Registry = field(default_factory=Registry)
+    window: Window = field(default_factory=Window)
+    days: dict[int, DayRecord] = field(default_factory=dict)  # every day so far, quiet ones too
+
+    @staticmethod
+    def start(settings: Settings) -> "State":
+        return State(Stance.start(len(settings.debate.sides), settings.pins))
+
+    def advance(self, day: Day) -> None:
+        self.pass_quiet_days(until=day.number)
+        resolved = self.registry.update(day.addressing.references)
+        authors, talk = day.addressing.resolve(resolved.accounts)
+        reposted = day.addressing.is_repost[talk.entries]
+
+        self.stance.meet(self.registry.count, resolved.newly_named)
+        if len(resolved.absorbed):
+            self.stance.merge(resolved.absorbed, self.registry.same_as[resolved.absorbed])
+            self.window.renumber(self.registry.same_as)
+        self.stance.update(
+            day.number, authors, day.evidence, Reposts(talk.sources[reposted], talk.targets[reposted])
+        )
+
+        aimed = np.count_nonzero(~reposted & (talk.sources != talk.targets))
+        self._close(day.number, day.addressing.network(talk), authors, int(aimed))
+
+    def pass_quiet_days(self, until: int) -> None:
+        if self.days:
+            for quiet in range(next(reversed(self.days)) + 1, until):
+                self._close(quiet, Network.empty(), np.zeros(0, np.int32), 0)
+
+    def _close(self, day: int, network: Network, authors: Array, interactions: int) -> None:
+        self.window.update(day, network)
+        figures = measure(self.window.trailing, self.stance.sides, self.stance.side_count)
+        self.days[day] = DayRecord(figures, authors, interactions)

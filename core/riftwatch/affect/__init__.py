@@ -1,0 +1,1 @@
+"""Signed networks, and the polarization measure of Tyagi, Uyheng and Carley (2020)."""

@@ -1,0 +1,142 @@
+"""Riftwatch for notebooks: pandas frames in and out."""
+
+from collections.abc import Hashable, Mapping
+from datetime import date
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from riftwatch.affect.measures import Figures, measure
+from riftwatch.affect.network import Network
+from riftwatch.compiled import Array
+from riftwatch.days import WEEK_DAYS, Calendar, monday_of, to_date
+from riftwatch.debate import MAX_SIDES
+from riftwatch.errors import RiftwatchError
+from riftwatch.export.tables import read_table
+from riftwatch.posts import MILLION
+from riftwatch.store import Store
+
+
+class StoreReader:
+    """A store's tables, with the columns of `riftwatch export`. Each call reads the store as it then is."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.debate = Store.open(folder).settings.debate
+
+    def __repr__(self) -> str:
+        return f"<Riftwatch store of {self.debate.name!r} in {self._folder}>"
+
+    def weeks(self) -> pd.DataFrame:
+        return self._frame("weeks")
+
+    def windows(self) -> pd.DataFrame:
+        return self._frame("windows")
+
+    def accounts(self) -> pd.DataFrame:
+        return self._frame("accounts")
+
+    def posts(self) -> pd.DataFrame:
+        return self._frame("posts")
+
+    def interactions(self) -> pd.DataFrame:
+        return self._frame("interactions")
+
+    def rejects(self) -> pd.DataFrame:
+        return self._frame("rejects")
+
+    def network(self, week: date | str) -> pd.DataFrame:
+        """The signed network of the week in which a day falls."""
+        try:
+            day = week if isinstance(week, date) else date.fromisoformat(week)
+        except ValueError as error:
+            raise RiftwatchError(f"{week!r} is not a date such as '2021-03-01'") from error
+        return self._frame("network", date(day.year, day.month, day.day))
+
+    def _frame(self, name: str, week: date | None = None) -> pd.DataFrame:
+        return read_table(Store.open(self._folder), name, week).read_all().to_pandas(date_as_object=False)
+
+
+def open_store(folder: str | PathLike[str]) -> StoreReader:
+    """Open a store to read, even while it is being written."""
+    return StoreReader(Path(folder).expanduser())
+
+
+def polarization(
+    interactions: pd.DataFrame,
+    sides: Mapping[Hashable, str] | pd.Series | pd.DataFrame,
+    timezone: str = "UTC",
+) -> pd.DataFrame:
+    """l and its parts for each side, and for each week if the frame has a `created_at` column.
+
+    `interactions` needs `source`, `target` and `score` in [-1, 1]; rows whose `kind` is "repost" or whose
+    score is missing are left out. `sides` maps accounts to sides, or is a frame of `account` and `side`.
+
+    >>> talk = pd.DataFrame(
+    ...     [("a1", "b1", -0.6), ("a1", "a2", 0.4)], columns=["source", "target", "score"]
+    ... )
+    >>> polarization(talk, {"a1": "a", "a2": "a", "b1": "b"})[["side", "l", "out_pairs"]]
+      side    l  out_pairs
+    0    a  1.0          1
+    1    b  NaN          0
+    """
+    _require(interactions, "interactions", "source", "target", "score")
+    side_of = _side_of(sides)
+    side_numbers, names = pd.factorize(side_of, sort=True)
+    sources, targets = (side_of.index.get_indexer(interactions[end]) for end in ("source", "target"))
+    scores = pd.to_numeric(interactions["score"], errors="coerce").to_numpy(float, na_value=np.nan)
+    if (wrong := interactions["score"][~(np.abs(scores) <= 1)].dropna()).size:
+        raise RiftwatchError(f"a score must be a number from -1 to 1, not {wrong.iloc[0]}")
+    counted = (sources >= 0) & (targets >= 0) & ~np.isnan(scores)
+    if "kind" in interactions:
+        counted &= ~interactions["kind"].isin(["repost"]).to_numpy()
+    # Rounding gives back the store's whole millionths exactly, and keeps twelve decimals of other scores.
+    millionths = np.round(scores * MILLION, 6)
+
+    def figures(rows: Array) -> pd.DataFrame:
+        network = Network.of(sources[rows], targets[rows], millionths[rows])
+        frame = pd.DataFrame(
+            measure(network, side_numbers.astype(np.int8), len(names)), columns=Figures._fields
+        )
+        frame.insert(0, "side", names)
+        return frame.astype(dict.fromkeys(Figures._fields[:5], float))
+
+    if "created_at" not in interactions or interactions.empty:
+        return figures(np.flatnonzero(counted))
+    days = Calendar(timezone).days_of(_times_us(interactions["created_at"]))
+    first = monday_of(int(days.min()))
+    weeks = (days - first) // WEEK_DAYS
+    rows = np.flatnonzero(counted)[np.argsort(weeks[counted], kind="stable")]
+    by_week = np.split(rows, np.searchsorted(weeks[rows], np.arange(1, weeks.max() + 1)))
+    frames = {pd.Timestamp(to_date(first + WEEK_DAYS * n)): figures(rows) for n, rows in enumerate(by_week)}
+    return pd.concat(frames, names=["week"]).reset_index("week").reset_index(drop=True)
+
+
+def _require(frame: pd.DataFrame, name: str, *columns: str) -> None:
+    if missing := [column for column in columns if column not in frame]:
+        raise RiftwatchError(
+            f"{name} has no column {', '.join(missing)}; it has {', '.join(map(str, frame))}"
+        )
+
+
+def _side_of(sides: Mapping[Hashable, str] | pd.Series | pd.DataFrame) -> pd.Series:
+    if isinstance(sides, pd.DataFrame):
+        _require(sides, "sides", "account", "side")
+        sides = sides.drop_duplicates(["account", "side"]).set_index("account")["side"]
+    side_of = pd.Series(sides).replace("", None).dropna()
+    if side_of.index.has_duplicates:
+        raise RiftwatchError(f"account {side_of.index[side_of.index.duplicated()][0]!r} is given two sides")
+    if not 1 <= side_of.nunique() <= MAX_SIDES:
+        raise RiftwatchError(f"sides must name 1 to {MAX_SIDES} sides, not {side_of.nunique()}")
+    return side_of
+
+
+def _times_us(column: pd.Series) -> Array:
+    times = pd.to_datetime(column, utc=True, format="ISO8601", errors="coerce")
+    if times.isna().any() or pd.api.types.is_numeric_dtype(column):
+        wrong = column[times.isna()] if times.isna().any() else column
+        raise RiftwatchError(f"created_at must hold datetimes or ISO 8601 text, not {wrong.iloc[0]}")
+    times_us: Array = times.dt.as_unit("us").astype(np.int64).to_numpy()
+    return times_us

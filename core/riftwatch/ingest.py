@@ -1,0 +1,29 @@
+"""The first loop: score a batch and append it. It knows nothing of files or Kafka."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+from deltalake.transaction import AddAction
+
+from riftwatch.debate import Debate
+from riftwatch.posts import Batch
+from riftwatch.score import Scorer
+from riftwatch.store.log import Log
+from riftwatch.store.marks import Mark, marks_table
+from riftwatch.store.rank import rank
+from riftwatch.store.schema import MARK, POST, REJECT
+
+
+class Ingest:
+    def __init__(self, log: Log, debate: Debate) -> None:
+        self._log, self._scorer = log, Scorer(debate)
+
+    def stage(self, batch: Batch, marks: Sequence[Mark] = ()) -> list[AddAction]:
+        """Do all but the commit, which the caller makes in its source's order. Safe on any thread."""
+        posts = batch.posts.combine_chunks()
+        scored = self._scorer.score(posts).append_column("rank", pa.array(rank(posts)))
+        return [
+            *self._log.stage(POST, scored),
+            *self._log.stage(REJECT, batch.rejects),
+            *self._log.stage(MARK, marks_table(marks)),
+        ]

@@ -1,0 +1,95 @@
+"""The tables of results: every account judged once more, and every week restated under those sides."""
+
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from riftwatch.advance import State
+from riftwatch.affect.measures import Figures, measure
+from riftwatch.affect.network import COUNT
+from riftwatch.arrays import distinct
+from riftwatch.compiled import Array
+from riftwatch.days import WEEK_DAYS, monday_of, to_date
+from riftwatch.debate import Debate
+from riftwatch.results import ACCOUNTS, ACTIVITY, COVERAGE, WEEKS, WINDOWS
+
+Row = dict[str, Any]
+
+
+class Restatement:
+    def __init__(self, state: State, debate: Debate) -> None:
+        self._state, self._names = state, list(debate.sides)
+        self._same_as = state.registry.same_as[: state.registry.count]
+        self._sides, self._confidence, _ = state.stance.judge_all(state.registry.count)
+        self._posts = np.zeros(state.registry.count, np.int64)
+        weeks: list[Row] = []
+        activity: list[Row] = []
+        coverage: list[Row] = []
+        for monday, days in groupby(state.days, monday_of):
+            records, week = [state.days[day] for day in days], {"week": to_date(monday)}
+            network = state.window.week(monday)
+            if state.registry.mergers:
+                network = network.renumbered(self._same_as)
+            figures = measure(network, self._sides, len(self._names))
+            weeks += (week | row for row in self._figure_rows(figures, last_day=monday + WEEK_DAYS - 1))
+            authors = self._same_as[np.concatenate([record.authors for record in records])]
+            np.add.at(self._posts, authors, 1)
+            activity += (week | row for row in self._activity_rows(authors))
+            coverage.append(
+                week
+                | {
+                    "interactions": sum(record.interactions for record in records),
+                    "with_sentiment": int(network.sums[:, COUNT].sum()),
+                    "measured": int(network.between_sides(self._sides).sums[:, COUNT].sum()),
+                }
+            )
+        self.weeks = pa.Table.from_pylist(weeks, WEEKS)
+        self.activity = pa.Table.from_pylist(activity, ACTIVITY)
+        self.coverage = pa.Table.from_pylist(coverage, COVERAGE)
+
+    def windows(self) -> pa.Table:
+        rows = [
+            {"day": to_date(day)} | row
+            for day, record in self._state.days.items()
+            for row in self._figure_rows(record.figures, last_day=day)
+        ]
+        return pa.Table.from_pylist(rows, WINDOWS)
+
+    def accounts(self) -> pa.Table:
+        """In order of first appearance."""
+        unknown = self._sides < 0
+        columns = [
+            self._state.registry.names(),
+            pa.array(self._names).take(pa.array(self._sides, mask=unknown)),
+            pa.array(self._confidence.astype(float).round(6), mask=unknown),
+            self._posts,
+        ]
+        return pa.table(columns, schema=ACCOUNTS).take(self._state.registry.distinct())
+
+    def authors(self) -> tuple[dict[str, int], int]:
+        """How many accounts posted: on each side, and on none."""
+        unknown, *known = self._by_side(np.flatnonzero(self._posts))
+        return dict(zip(self._names, known, strict=True)), unknown
+
+    def _by_side(self, accounts: Array) -> list[int]:
+        """Unknown first."""
+        counts: list[int] = np.bincount(self._sides[accounts] + 1, minlength=len(self._names) + 1).tolist()
+        return counts
+
+    def _figure_rows(self, figures: list[Figures], last_day: int) -> list[Row]:
+        complete = last_day in self._state.days and last_day - WEEK_DAYS + 1 in self._state.days
+        return [
+            {"side": name, **of_side._asdict(), "complete": complete}
+            for name, of_side in zip(self._names, figures, strict=True)
+        ]
+
+    def _activity_rows(self, authors: Array) -> list[Row]:
+        counts = zip(
+            [None, *self._names], self._by_side(authors), self._by_side(distinct(authors)), strict=True
+        )
+        unknown, *known = (
+            {"side": name, "posts": posts, "accounts": accounts} for name, posts, accounts in counts
+        )
+        return [*known, unknown]

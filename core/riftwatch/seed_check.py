@@ -1,0 +1,32 @@
+"""Help for a user whose seeds match nobody."""
+
+from collections import Counter
+
+import pyarrow.compute as pc
+
+from riftwatch.errors import RiftwatchError
+from riftwatch.results import Overview, Results
+from riftwatch.store import Store
+
+SUGGESTIONS = 20
+
+
+def seedless_sides(overview: Overview) -> list[str]:
+    return [side for side, accounts in overview.seed_accounts.items() if accounts == 0]
+
+
+def check_seeds(store: Store, results: Results) -> None:
+    sides = seedless_sides(results.overview)
+    if not sides or not results.overview.tally.stored:
+        return
+    uses: Counter[str] = Counter()
+    for _, posts in store.view().days(["hashtags"]):
+        tags, counts = pc.value_counts(pc.list_flatten(posts["hashtags"])).flatten()
+        uses.update(dict(zip(tags.to_pylist(), counts.to_pylist(), strict=True)))
+    frequent = ", ".join(f"#{tag} ({count:,})" for tag, count in uses.most_common(SUGGESTIONS))
+    raise RiftwatchError(
+        f"no account matches the seeds of {' or '.join(map(repr, sides))}, so no sides can be told apart. "
+        + (f"The most frequent hashtags are {frequent}. " if uses else "The posts have no hashtags. ")
+        + f"All {results.overview.tally.stored:,} posts are stored: choose other seed hashtags or accounts, "
+        "or give --labels, and run again."
+    )

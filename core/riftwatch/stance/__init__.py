@@ -1,0 +1,1 @@
+"""Which side each account is on: seed hashtags, then two views that teach each other."""

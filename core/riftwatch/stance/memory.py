@@ -1,0 +1,117 @@
+"""What each account has recently said: its latest distinct words and links.
+
+Accounts are judged on this, not post by post, so that repetition counts for nothing.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from riftwatch.arrays import distinct, grown
+from riftwatch.compiled import Array, Ragged, kernel
+from riftwatch.stance.evidence import FIRST_ACCOUNT_LINK
+
+WORDS, LINKS = range(2)  # account a has shelves 2a + WORDS and 2a + LINKS
+SHELF_LIMIT = 256
+START, SIZE = range(2)
+
+# Most accounts say little, so shelves come in several lengths, and one that is outgrown is reused.
+_LENGTHS = np.array([0, 2, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, SHELF_LIMIT])
+_LENGTH_FOR = _LENGTHS[np.searchsorted(_LENGTHS, np.arange(SHELF_LIMIT + 1))]
+_END = 0  # of a list of free shelves; no shelf starts there
+
+
+@dataclass
+class Memory:
+    shelves: Array = field(default_factory=lambda: np.zeros((0, 2), np.uint32))  # START and SIZE
+    features: Array = field(default_factory=lambda: np.zeros(1, np.uint32))  # newest first on each shelf
+    used: int = 1
+    free: Array = field(default_factory=lambda: np.zeros(SHELF_LIMIT + 1, np.uint32))  # list heads, by length
+    holders: Array = field(default_factory=lambda: np.zeros(0, np.int32))  # of each feature
+    population: int = 0  # accounts that hold anything
+
+    def make_room(self, accounts: int) -> None:
+        self.shelves = grown(self.shelves, 2 * accounts)
+        self.holders = grown(self.holders, FIRST_ACCOUNT_LINK + accounts)
+
+    def update(self, shelves: Array, rows: Ragged) -> None:
+        """Put each row of features on its shelf. Later rows are newer."""
+        filled = np.flatnonzero(np.diff(rows.offsets))
+        order = np.sort(shelves[filled].astype(np.int64) << 32 | filled)
+        touched = distinct(order >> 32)
+        self.population += self._empty(distinct(touched // 2))
+        # No shelf grows to twice what it holds and is given.
+        most = 2 * (int(self.shelves[touched, SIZE].sum()) + len(rows.values))
+        self.features = grown(self.features, self.used + min(most, SHELF_LIMIT * len(touched)))
+        self.used = _remember(order, *rows, self.shelves, self.features, self.used, self.free, self.holders)
+
+    def take(self, accounts: Array) -> Ragged:
+        """Empty the shelves of some accounts, and return them as two rows an account."""
+        self.population -= len(accounts) - self._empty(accounts)
+        shelves = shelves_of(accounts)
+        starts, sizes = self.shelves[shelves].astype(np.int64).T
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        features = self.features[np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])]
+        np.subtract.at(self.holders, features, 1)
+        self.shelves[shelves] = 0
+        return Ragged(offsets, features)
+
+    def _empty(self, accounts: Array) -> int:
+        sizes = self.shelves[:, SIZE]
+        return int(np.count_nonzero(sizes[2 * accounts + WORDS] + sizes[2 * accounts + LINKS] == 0))
+
+
+def shelves_of(accounts: Array) -> Array:
+    shelves = np.repeat(2 * accounts, 2)
+    shelves[LINKS::2] += LINKS
+    return shelves
+
+
+@kernel
+def _remember(
+    order: Array,
+    offsets: Array,
+    fresh: Array,
+    shelves: Array,
+    features: Array,
+    used: int,
+    free: Array,
+    holders: Array,
+) -> int:
+    """`order` holds shelf << 32 | row, ascending. While a feature is on `kept`, its count is negated."""
+    kept = np.empty(SHELF_LIMIT, np.uint32)
+    at = len(order) - 1
+    while at >= 0:
+        shelf, size = order[at] >> 32, 0
+        while at >= 0 and order[at] >> 32 == shelf:
+            row = order[at] & 0xFFFFFFFF
+            for feature in fresh[offsets[row] : offsets[row + 1]]:
+                if size < SHELF_LIMIT and holders[feature] >= 0:
+                    holders[feature] = -(holders[feature] + 1)
+                    kept[size] = feature
+                    size += 1
+            at -= 1
+        start, old_size = int(shelves[shelf, START]), shelves[shelf, SIZE]
+        for feature in features[start : start + old_size]:
+            if holders[feature] < 0:
+                holders[feature] += 1  # counted before, and again above
+            elif size < SHELF_LIMIT:
+                holders[feature] = -holders[feature]
+                kept[size] = feature
+                size += 1
+            else:
+                holders[feature] -= 1
+        length, old_length = _LENGTH_FOR[size], _LENGTH_FOR[old_size]
+        if length != old_length:
+            if old_length:
+                features[start], free[old_length] = free[old_length], start
+            start = int(free[length])
+            if start == _END:
+                start, used = used, used + length
+            else:
+                free[length] = features[start]
+        for place in range(size):
+            features[start + place] = kept[place]
+            holders[kept[place]] = -holders[kept[place]]
+        shelves[shelf, START], shelves[shelf, SIZE] = start, size
+    return used

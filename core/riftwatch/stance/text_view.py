@@ -1,0 +1,77 @@
+"""The text view: online logistic regression on each account's memory, weighted by IDF."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from riftwatch.arrays import grown
+from riftwatch.compiled import Array, kernel
+from riftwatch.stance.memory import LINKS, SHELF_LIMIT, SIZE, START, WORDS, Memory
+
+LEARNING_RATE = 0.5
+DECAY = 0.02  # of a weight each time it is taught, so that a few seeds cannot be learnt by heart
+
+_LOG_OF_NEXT = np.log(np.arange(1, 4097, dtype=np.float32))  # most features have few holders
+
+
+@dataclass
+class TextView:
+    weights: Array  # by feature and side
+
+    def make_room(self, features: int) -> None:
+        self.weights = grown(self.weights, features)
+
+    def learn(self, memory: Memory, accounts: Array, sides: Array) -> Array:
+        """Predict each account in turn, and take a gradient step toward its side unless that is -1."""
+        return _predict_and_learn(
+            accounts, sides, memory.shelves, memory.features, memory.holders, memory.population, self.weights
+        )
+
+    def judge(self, memory: Memory, accounts: Array) -> Array:
+        """A logit for each side and account."""
+        return self.learn(memory, accounts, np.full(len(accounts), -1, np.int8))
+
+
+@kernel
+def _predict_and_learn(
+    accounts: Array,
+    sides: Array,
+    shelves: Array,
+    features: Array,
+    holders: Array,
+    population: int,
+    weights: Array,
+) -> Array:
+    side_count = weights.shape[1]
+    logits = np.zeros((side_count, len(accounts)), np.float32)
+    held = np.empty(2 * SHELF_LIMIT, np.uint32)
+    idf = np.empty(2 * SHELF_LIMIT, np.float32)
+    log_population = np.float32(np.log(2 + population))
+    for row, account in enumerate(accounts):
+        size, square = 0, np.float32(1e-9)
+        for shelf in (2 * account + WORDS, 2 * account + LINKS):
+            for place in range(shelves[shelf, START], shelves[shelf, START] + shelves[shelf, SIZE]):
+                feature = features[place]
+                count = holders[feature]
+                if count > 1:  # what only one account says tells nothing about any other
+                    log = _LOG_OF_NEXT[count] if count < len(_LOG_OF_NEXT) else np.log(np.float32(count + 1))
+                    held[size], idf[size] = feature, log_population - log
+                    square += idf[size] * idf[size]
+                    size += 1
+        scale = np.float32(1) / np.sqrt(square)
+        for side in range(side_count):
+            total = np.float32(0)
+            for place in range(size):
+                total += weights[held[place], side] * idf[place]
+            logits[side, row] = total * scale
+        if sides[row] < 0:
+            continue
+        odds = 0.0
+        for side in range(side_count):
+            odds += np.exp(np.float64(logits[side, row]))
+        for side in range(side_count):
+            step = LEARNING_RATE * ((side == sides[row]) - np.exp(np.float64(logits[side, row])) / odds)
+            for place in range(size):
+                weight = weights[held[place], side]
+                weights[held[place], side] = weight + idf[place] * scale * (step - DECAY * weight)
+    return logits

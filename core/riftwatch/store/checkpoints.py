@@ -1,0 +1,76 @@
+"""Saved states of Advance. Each is named after the settings and posts that led to it.
+
+So a checkpoint is valid exactly while the log still holds those posts and no others before its day,
+whatever was added, repeated, compacted or restored in between.
+"""
+
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import msgspec
+import numpy as np
+
+from riftwatch.compiled import Array
+from riftwatch.files import replacing
+
+State = TypeVar("State")
+
+KEPT = 4
+
+
+class Checkpoint(NamedTuple):
+    next_day: int
+    posts: int  # dated before `next_day`
+    digest: str
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.next_day}_{self.posts}_{self.digest}.npz"
+
+
+class Checkpoints:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def saved(self) -> list[Checkpoint]:
+        """Oldest first."""
+        names = (path.stem.split("_") for path in self._folder.glob("*_*_*.npz"))
+        return sorted(Checkpoint(int(day), int(posts), digest) for day, posts, digest in names)
+
+    def discard(self, unwanted: Callable[[Checkpoint], bool]) -> None:
+        for checkpoint in filter(unwanted, self.saved()):
+            (self._folder / checkpoint.file_name).unlink()
+        for draft in self._folder.glob(".*.draft"):
+            draft.unlink()
+
+    def save(self, checkpoint: Checkpoint, state: object) -> None:
+        """Write dataclasses as JSON, with their arrays beside it. Nothing is pickled."""
+        arrays: list[Array] = []
+
+        def set_aside(array: Array) -> int:
+            arrays.append(array)
+            return len(arrays) - 1
+
+        outline = msgspec.json.encode(state, enc_hook=set_aside)
+        with replacing(self._folder / checkpoint.file_name) as file:
+            np.savez(file, *arrays, outline=np.frombuffer(outline, np.uint8), allow_pickle=False)
+        self._thin()
+
+    def load(self, checkpoint: Checkpoint, kind: type[State]) -> State | None:
+        """None if the file is damaged, which costs only time."""
+        try:
+            with (self._folder / checkpoint.file_name).open("rb") as file, np.load(file) as arrays:
+                outline = arrays["outline"].tobytes()
+                return msgspec.json.decode(outline, type=kind, dec_hook=lambda _, n: arrays[f"arr_{n}"])
+        except (zipfile.BadZipFile, EOFError, KeyError, ValueError):
+            self.discard(checkpoint.__eq__)
+            return None
+
+    def _thin(self) -> None:
+        """Keep the newest two, and of the others those that save the most work."""
+        saved = self.saved()
+        if len(saved) > KEPT:
+            gains = np.diff([checkpoint.posts for checkpoint in saved[:-2]], prepend=0)
+            self.discard(saved[int(gains.argmin())].__eq__)

@@ -1,0 +1,38 @@
+"""Which of several copies of a post to keep, decided by content alone."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.arrays import integers
+from riftwatch.compiled import Array, whole
+from riftwatch.hashing import hash_rows
+from riftwatch.posts import POSTS
+
+_STRINGS = [field.name for field in POSTS if field.type == pa.string()]
+_LONGEST_TEXT = (1 << 12) - 1
+_HASH_BITS = 46
+
+
+def rank(posts: pa.Table) -> Array:
+    """Lower is better: longer text, then fewer unknown fields, then a hash of the whole post."""
+    text_bytes = integers(pc.binary_length(posts["text"]).fill_null(0)).astype(np.int64)
+    unknown = np.zeros(len(posts), np.int64)
+    for name in POSTS.names:
+        if posts[name].null_count == len(posts):
+            unknown += 1
+        elif posts[name].null_count:
+            unknown += whole(posts[name]).is_null().to_numpy(zero_copy_only=False)
+    quality = (_LONGEST_TEXT - np.minimum(text_bytes, _LONGEST_TEXT)) << 5 | unknown
+    ranks: Array = quality << _HASH_BITS | (_content(posts) >> np.uint64(64 - _HASH_BITS)).astype(np.int64)
+    return ranks
+
+
+def _content(posts: pa.Table) -> Array:
+    hashes = integers(posts["created_at"]).astype(np.uint64)
+    for name in ("mentions", "links"):
+        lists = whole(posts[name])
+        items = lists.flatten()
+        parts = items.flatten() if pa.types.is_struct(items.type) else [items]
+        np.add.at(hashes, integers(pc.list_parent_indices(lists)), hash_rows(*parts))
+    return hash_rows(*(posts[name] for name in _STRINGS), start=hashes)

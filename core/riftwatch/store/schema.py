@@ -1,0 +1,26 @@
+"""The layout of the log. docs/store.md describes it for outside readers."""
+
+import pyarrow as pa
+
+from riftwatch.posts import REJECTS, SCORED
+
+FORMAT_VERSION = 1
+
+# The log is partitioned by `record`; each kind of record fills only its own columns.
+POST, REJECT, MARK, SETTINGS = "post", "reject", "mark", "settings"
+
+RECORDS = {
+    POST: pa.schema([*SCORED, ("rank", pa.int64())]),
+    REJECT: REJECTS,
+    MARK: pa.schema(
+        [
+            ("source", pa.string()),
+            ("position", pa.int64()),
+            ("finished", pa.bool_()),
+            ("notices", pa.int64()),
+            ("filtered", pa.int64()),
+        ]
+    ),
+    SETTINGS: pa.schema([("settings", pa.string())]),
+}
+LOG = pa.unify_schemas([pa.schema([("record", pa.string())]), *RECORDS.values()])

@@ -1,0 +1,135 @@
+"""The posts of a snapshot, each once. Every reader goes through here.
+
+Of the copies that share a platform and id, the earliest is kept, then the one of lowest `rank`.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from riftwatch.arrays import find_sorted, integers, run_starts
+from riftwatch.compiled import Array
+from riftwatch.day_sorter import DaySorter
+from riftwatch.days import Calendar, to_datetime
+from riftwatch.hashing import hash_rows
+from riftwatch.store.log import DataFile, Snapshot
+from riftwatch.store.schema import POST
+from riftwatch.threads import map_ahead
+
+_IDENTITY = ("platform", "id", "created_at", "rank")
+EVER = 1 << 40  # in days
+
+
+@dataclass
+class _Part:
+    """What is known of one file without holding it."""
+
+    file: DataFile
+    first_us: int
+    last_us: int
+    dropped: Array  # the rows that are lesser copies
+
+
+class PostView:
+    def __init__(self, snapshot: Snapshot, calendar: Calendar, scratch: Path | None = None) -> None:
+        self._log, self._calendar, self._scratch = snapshot.log, calendar, scratch
+        self.posts_by_day: Counter[int] = Counter()
+        self._ranks_by_day: Counter[int] = Counter()
+        self._parts: list[_Part] = []
+        keys = []
+        for file, file_keys, times, ranks in map_ahead(self._identify, snapshot.files(POST)):
+            self._parts.append(_Part(file, int(times.min()), int(times.max()), np.zeros(0, np.int64)))
+            self._count(times, ranks, +1)
+            keys.append(file_keys)
+        if keys:
+            self._drop_copies(keys)
+        self.duplicates = sum(len(part.dropped) for part in self._parts)
+        self.posts_by_day = +self.posts_by_day
+
+    def span(self) -> tuple[datetime, datetime] | tuple[None, None]:
+        """The times of the first and the last post."""
+        if not self.posts_by_day:
+            return None, None
+        last_day = max(self.posts_by_day)
+        [(_, posts)] = self.days([], last_day, last_day)
+        first_us = min(part.first_us for part in self._parts)  # an earliest copy is never dropped
+        return to_datetime(first_us), to_datetime(int(integers(posts["created_at"])[-1]))
+
+    def posts_before(self, day: int) -> int:
+        return sum(posts for earlier, posts in self.posts_by_day.items() if earlier < day)
+
+    def digest_before(self, day: int) -> int:
+        """Changes if, and only if, the set of posts dated before `day` does."""
+        return sum(ranks for earlier, ranks in self._ranks_by_day.items() if earlier < day) % 2**64
+
+    def days(
+        self, columns: Sequence[str], first_day: int = -EVER, last_day: int = EVER
+    ) -> Iterator[tuple[int, pa.Table]]:
+        """Each day that has posts, with its posts in an order that depends on them alone."""
+        columns = list(dict.fromkeys([*columns, "created_at", "rank"]))
+        day_of = self._calendar.day_of
+        parts = [p for p in self._parts if day_of(p.last_us) >= first_day and day_of(p.first_us) <= last_day]
+        parts.sort(key=lambda part: part.first_us)
+        still_to_come = [day_of(part.first_us) for part in parts[1:]] + [EVER]
+        tables = map_ahead(lambda part: self._read(part, columns), parts)
+        with DaySorter(self._calendar, self._scratch) as sorter:
+            for table, next_day in zip(tables, still_to_come, strict=False):
+                sorter.add(table)
+                for day, posts in sorter.pop(before=next_day):
+                    if first_day <= day <= last_day:
+                        yield (
+                            day,
+                            posts.take(np.lexsort([integers(posts[c]) for c in ("rank", "created_at")])),
+                        )
+
+    def _read(self, part: _Part, columns: Sequence[str]) -> pa.Table:
+        table = self._log.read(part.file, columns)
+        return table.take(np.delete(np.arange(len(table)), part.dropped)) if len(part.dropped) else table
+
+    def _identify(self, file: DataFile) -> tuple[DataFile, Array, Array, Array]:
+        platforms, ids, times, ranks = self._log.read(file, _IDENTITY).columns
+        return file, hash_rows(platforms, ids), integers(times), integers(ranks)
+
+    def _count(self, times: Array, ranks: Array, sign: int) -> None:
+        days = self._calendar.days_of(times)
+        order = np.argsort(days, kind="stable")
+        starts = run_starts(days[order])
+        counts, sums = np.diff(starts, append=len(days)), np.add.reduceat(ranks[order], starts)
+        for day, count, total in zip(
+            days[order[starts]].tolist(), counts.tolist(), sums.tolist(), strict=True
+        ):
+            self.posts_by_day[day] += sign * count
+            self._ranks_by_day[day] += sign * total
+
+    def _drop_copies(self, keys: list[Array]) -> None:
+        ordered = np.concatenate(keys)
+        ordered.sort()
+        repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+        del ordered
+        if len(repeated) == 0:
+            return
+
+        def suspects(number: int) -> Array:
+            rows = np.flatnonzero(find_sorted(repeated, keys[number]) >= 0)
+            if len(rows) == 0:
+                return np.zeros((6, 0), np.int64)
+            platforms, ids, times, ranks = (
+                self._log.read(self._parts[number].file, _IDENTITY).take(rows).columns
+            )
+            # Among tens of millions of posts two may share 64 bits by chance, but not 128.
+            identity = (keys[number][rows].view(np.int64), hash_rows(ids, platforms).view(np.int64))
+            return np.stack([*identity, integers(times), integers(ranks), np.full(len(rows), number), rows])
+
+        found = np.concatenate(list(map_ahead(suspects, range(len(keys)))), axis=1)
+        found = found[:, np.lexsort(found[3::-1])]
+        _, _, times, ranks, numbers, rows = found[:, 1:][:, (found[:2, 1:] == found[:2, :-1]).all(axis=0)]
+        self._count(times, ranks, -1)
+        order = np.argsort(numbers)
+        starts = run_starts(numbers[order])
+        for number, dropped in zip(numbers[order[starts]], np.split(rows[order], starts[1:]), strict=False):
+            self._parts[number].dropped = dropped

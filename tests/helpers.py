@@ -1,0 +1,65 @@
+"""Small invented debates, and ways to run and compare them."""
+
+import csv
+import json
+import subprocess
+import sys
+
+import pandas as pd
+
+import riftwatch
+from riftwatch.debate import parse_debate
+from riftwatch.run import run
+
+TOML = 'name = "pets"\nsides.cats.hashtags = ["CatsRule"]\nsides.dogs.hashtags = ["DogsRule"]\n'
+DEBATE = parse_debate(TOML)
+COMMAND = [sys.executable, "-m", "riftwatch_cli"]
+
+# Monday 1 March 2021: two accounts a side, each friendly at home and rude abroad.
+QUARREL = [
+    ("1", "ann", "2021-03-01T10:00:00Z", "@amy you are wonderful #CatsRule"),
+    ("2", "amy", "2021-03-01T11:00:00Z", "@bob you are an idiot #CatsRule"),
+    ("3", "bob", "2021-03-02T10:00:00Z", "@ben I love this #DogsRule"),
+    ("4", "ben", "2021-03-03T10:00:00Z", "@ann what a horrible liar #DogsRule"),
+]
+
+
+def write_posts(path, rows, header=("id", "author", "created_at", "text")):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header, *rows])
+    return path
+
+
+def tweet(id, user, text, day=1, reply_to=(None, None)):
+    """An API v1.1 tweet of March 2021. An account is an id and a handle."""
+    created_at = pd.Timestamp(2021, 3, day, 10, id % 60).strftime("%a %b %d %H:%M:%S +0000 %Y")
+    return {
+        "id_str": str(id),
+        "created_at": created_at,
+        "user": {"id_str": user[0], "screen_name": user[1]},
+        "full_text": text,
+        "in_reply_to_user_id_str": reply_to[0],
+        "in_reply_to_screen_name": reply_to[1],
+    }
+
+
+def write_tweets(path, tweets):
+    path.write_text("".join(json.dumps(tweet) + "\n" for tweet in tweets))
+    return path
+
+
+def run_files(store, *files, debate=DEBATE, **options):
+    run([str(file) for file in files], debate, store, **options)
+    return riftwatch.open_store(store)
+
+
+def command(*arguments, **options):
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options
+    )
+
+
+def assert_same_results(store, other):
+    ours, theirs = riftwatch.open_store(store), riftwatch.open_store(other)
+    for table in ("weeks", "windows", "accounts"):
+        pd.testing.assert_frame_equal(getattr(ours, table)(), getattr(theirs, table)(), check_exact=True)
