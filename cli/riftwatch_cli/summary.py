@@ -1,7 +1,7 @@
 """The summary that closes a run. All of it is printed as `Text`, so none of it is read as markup."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
 from rich.console import Console, RenderableType
@@ -12,7 +12,6 @@ from rich.text import Text
 from riftwatch.findings import (
     SIMULATED,
     Findings,
-    Reading,
     SideFindings,
     counted,
     outcomes,
@@ -26,7 +25,8 @@ INDENT = 2
 MOST_WEEKS_IN_A_TABLE = 8
 MOST_REJECT_REASONS = 3
 BLOCKS, ASCII_BLOCKS = "▁▂▃▄▅▆▇█", "12345678"
-UNDEFINED = "."
+UNDEFINED, PARTIAL = ".", "~"
+OTHER_MARKS = {UNDEFINED: "undefined", PARTIAL: "partial"}
 WARNING = "bold yellow"
 
 
@@ -78,7 +78,7 @@ def _side(side: SideFindings, findings: Findings, width: int, blocks: str) -> It
     if side.is_measured and len(side.weeks) <= MOST_WEEKS_IN_A_TABLE:
         yield _indented(_week_table(side))
     elif side.is_measured:
-        yield from map(_indented, _sparkline(side.weeks, findings, width, blocks))
+        yield from map(_indented, _sparkline(side, findings, width, blocks))
     yield _indented(_text(" ".join(side.sentences)))
 
 
@@ -92,25 +92,25 @@ def _week_table(side: SideFindings) -> Table:
     return table
 
 
-def _sparkline(weeks: Sequence[Reading], findings: Findings, width: int, blocks: str) -> Iterator[Text]:
+def _sparkline(side: SideFindings, findings: Findings, width: int, blocks: str) -> Iterator[Text]:
     """On one scale for all sides. A mark for several weeks shows the highest, so that no peak is lost."""
-    every_l = [week.l for side in findings.sides for week in side.weeks if week.l is not None]
-    low, high = min(every_l), max(every_l)
-    weeks_per_mark = -(-len(weeks) // max(width, 1))
+    every_l = [l for any_side in findings.sides for l in any_side.complete_l.values()]
+    low, high = min(every_l, default=0), max(every_l, default=0)
+    weeks_per_mark = -(-len(side.weeks) // max(width, 1))
     marks = Text()
-    for start in range(0, len(weeks), weeks_per_mark):
-        defined = [(week.l, week) for week in weeks[start : start + weeks_per_mark] if week.l is not None]
-        if defined:
-            l, week = max(defined)
+    for start in range(0, len(side.weeks), weeks_per_mark):
+        weeks = side.weeks[start : start + weeks_per_mark]
+        if complete := [(side.complete_l[week], week) for week in weeks if week in side.complete_l]:
+            l, week = max(complete)
             level = round((l - low) / ((high - low) or 1) * (len(blocks) - 1))
-            marks.append(blocks[level], "cyan" if week.is_reliable else "dim")
+            marks.append(blocks[level], "dim" if week.has_few_pairs else "cyan")
         else:
-            marks.append(UNDEFINED, "dim")
+            marks.append(UNDEFINED if all(week.l is None for week in weeks) else PARTIAL, "dim")
     yield marks
     unit = "a week" if weeks_per_mark == 1 else f"the highest of {weeks_per_mark} weeks"
-    scale = f"{blocks[0]} {signed(low)} to {blocks[-1]} {signed(high)}"
-    gaps = f"; {UNDEFINED} undefined" if UNDEFINED in marks.plain else ""
-    yield Text(f"Each mark is {unit}: {scale}{gaps}", "dim")
+    scale = [f"{blocks[0]} {signed(low)} to {blocks[-1]} {signed(high)}"] if every_l else []
+    others = [f"{mark} {meaning}" for mark, meaning in OTHER_MARKS.items() if mark in marks.plain]
+    yield Text(f"Each mark is {unit}: {'; '.join(scale + others)}", "dim")
 
 
 def _closing(findings: Findings) -> Iterator[RenderableType]:

@@ -1,7 +1,7 @@
 """What a set of results says, in figures and plain sentences. The report and the summary both show these."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -84,6 +84,10 @@ class SideFindings:
         values = list(self.complete_l.values())
         return Band(statistics.mean(values), statistics.stdev(values)) if len(values) >= 2 else None
 
+    @property
+    def mostly_has_few_pairs(self) -> bool:
+        return 2 * sum(week.has_few_pairs for week in self.complete_l) > len(self.complete_l)
+
     def is_above_band(self, week: Reading) -> bool:
         return self.band is not None and week in self.complete_l and self.complete_l[week] > self.band.high
 
@@ -123,14 +127,13 @@ class SideFindings:
             ),
         ]
 
-    def _cautions(self) -> list[str]:
-        weak = sum(week.has_few_pairs for week in self.weeks)
-        undefined = sum(week.l is None for week in self.weeks)
-        cautions = {
-            f"In {counted(weak, 'week')} l rests on fewer than {FEW_PAIRS} pairs and may be chance.": weak,
-            f"In {counted(undefined, 'week')} l is undefined.": undefined,
-        }
-        return [caution for caution, weeks in cautions.items() if weeks]
+    def _cautions(self) -> Iterator[str]:
+        kind, weeks = ("complete", self.complete_l) if self.complete_l else ("partial", self.weeks)
+        if weak := sum(week.has_few_pairs for week in weeks):
+            how_many = counted(weak, f"{kind} week")
+            yield f"In {how_many} l rests on fewer than {FEW_PAIRS} pairs and may be chance."
+        if undefined := sum(week.l is None for week in self.weeks):
+            yield f"In {counted(undefined, 'week')} l is undefined."
 
     @property
     def why_unmeasured(self) -> str:

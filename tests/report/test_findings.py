@@ -41,7 +41,8 @@ def test_a_week_is_weak_when_either_sample_is_small():
     a = side(week(0.5, out_pairs=99), week(0.1, in_pairs=99), week(0.1, 100, 100), week(None, 0, 0))
     assert [week.has_few_pairs for week in a.weeks] == [True, True, False, False]
     assert "on few pairs" in a.sentences[1]
-    assert "In 2 weeks l rests on fewer than 100 pairs" in a.sentences[2]
+    assert "In 2 complete weeks l rests on fewer than 100 pairs" in a.sentences[2]
+    assert a.mostly_has_few_pairs
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,11 @@ def test_many_weeks_are_sparklines_on_one_scale(encoding, a, b):
     assert lines[lines.index("b") + 1] == b
 
 
+def test_a_partial_week_is_marked_in_a_sparkline_and_does_not_set_its_scale():
+    summary = words_of(results({"a": [week(9.0, complete=False)] + [0.0, 0.7] * 4, "b": [0.0] * 9}))
+    assert "~▁█▁█▁█▁█ Each mark is a week: ▁ +0.00 to █ +0.70; ~ partial" in summary
+
+
 def test_a_squeezed_sparkline_keeps_a_lone_peak():
     summary = words_of(results({"a": [0.0] * 250 + [1.0] + [0.0] * 249, "b": [0.0] * 500}))
     assert "▁█▁" in summary

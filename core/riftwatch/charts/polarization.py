@@ -25,7 +25,7 @@ def weekly_chart(side: SideFindings, axis: ValueAxis, colour: str) -> Markup:
     """Figure 1 of Tyagi et al. for a side that has at least one week."""
     plot = Plot(TimeAxis(side.weeks[0].day, side.weeks[-1].day, slot_days=7), axis, height=190)
     band = [plot.rule(value, "band") for value in (side.band.low, side.band.high)] if side.band else []
-    marks = [*_partial_columns(plot, side.weeks), *band, _line(plot, side.weeks), *_dots(plot, side)]
+    marks = [*_partial_columns(plot, side.weeks), _line(plot, side.weeks), *_dots(plot, side), *band]
     return plot.draw(f"l by week for {side.name}. {' '.join(side.sentences)}", marks, colour)
 
 

@@ -1,5 +1,7 @@
 """The accounts: their sides, how much they post, how much attention they get and who follows them."""
 
+import inspect
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,6 +16,8 @@ POPULARITY_EXPONENT = 0.9
 HEAD = 10  # flattens the top, so that no single account is the debate
 MEAN_FOLLOWERS = 6
 FOLLOWERS_FROM_OTHER_SIDES = 0.05
+
+_mix_array = inspect.unwrap(mix)  # the plain function takes whole arrays, with no wait for the compiler
 
 
 class Population:
@@ -60,7 +64,7 @@ class Population:
     def draw_followers(self, accounts: Array, rng: Generator) -> Array:
         """One follower of each account. Its nth follower is a hash of the two numbers: no graph is kept."""
         nth = rng.integers(self.follower_counts(accounts))
-        hashes = mix.py_func((accounts.astype(np.int64) << 32 | nth).astype(np.uint64))  # type: ignore[attr-defined]
+        hashes = _mix_array((accounts.astype(np.int64) << 32 | nth).astype(np.uint64))
         rank_quantile, side_quantile = (hashes >> 32) / 2**32, (hashes & 0xFFFFFFFF) / 2**32
         sides = self.side_of(accounts)
         crosses = side_quantile < FOLLOWERS_FROM_OTHER_SIDES
