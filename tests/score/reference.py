@@ -7,6 +7,7 @@ It shares the vocabulary with the real one, and nothing else. It knows the scrip
 import html
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -114,16 +115,22 @@ def local_factor(before, token, after):
     serves = token.role & MODIFIER and after and after[0].kind in ("word", "hashtag")
     if serves and (token.role & roles.NEGATOR or after[0].valence):
         return 0
-    if token.role & roles.VERB_ONLY and not (before and before[-1].role & (roles.SUBJECT | MODIFIER)):
+    if token.role & roles.VERB_ONLY and not (
+        before and before[-1].role & (roles.SUBJECT | roles.ADVERB | MODIFIER)
+    ):
         return 0
     spelling = token.text.split("'")[0]
     emphasised = token.kind == "word" and (spelling.isupper() or re.search(r"(.)\1\1", spelling))
     factor = 1.25 if emphasised else 1
     for distance, earlier in enumerate(before[::-1][: 3 if token.kind == "word" else 1], start=1):
-        if earlier.barrier or (earlier.valence and not earlier.role & MODIFIER):
+        if (
+            earlier.barrier
+            or earlier.role & roles.SUBJECT
+            or (earlier.valence and not earlier.role & MODIFIER)
+        ):
             break
         if earlier.role & roles.NEGATOR:
-            return factor * -0.75
+            return factor * -0.5
         if distance <= 2:
             factor *= 1.3 if earlier.role & roles.INTENSIFIER else 0.7 if earlier.role & roles.SOFTENER else 1
     return factor
@@ -153,19 +160,18 @@ def owner(tokens, groups, n):
 def scores(tokens, reply_to):
     groups = group_mentions(tokens)
     handles = {tokens[n].key for n in groups} | ({reply_to} if reply_to else set())
+    shares = Counter()
+    for n, token in enumerate(tokens):
+        if groups and token.valence:
+            shares[owner(tokens, groups, n)] += token.valence
     result = {}
     for handle in handles:
         own = {group for n, group in groups.items() if tokens[n].key == handle}
-        valence = sum(
-            t.valence for n, t in enumerate(tokens) if own and t.valence and owner(tokens, groups, n) in own
-        )
-        is_addressee = 0 in own or max(groups.values(), default=0) == 1
-        if (
-            len(handles) == 1
-            or (handle == reply_to and 0 not in own)
-            or (is_addressee and abs(valence) < 1e-6)
-        ):
-            valence = sum(token.valence for token in tokens)
+        if len(handles) == 1 or (handle == reply_to and 0 not in own):
+            gets_whole = True
+        else:
+            gets_whole = abs(shares[min(own)]) < 1e-6 and (0 in own or max(groups.values()) == 1)
+        valence = sum(t.valence for t in tokens) if gets_whole else sum(shares[group] for group in own)
         result[handle] = 1e6 * valence / math.sqrt(valence**2 + 15)
     return result
 

@@ -25,7 +25,15 @@ def test_positive(text):
     [
         *["I do not trust you", "I don't trust you", "I don’t trust you", "i dont trust you"],
         *["I don&#39;t trust you", "no good", "I don't like liars", "I don't trust them #stupid"],
-        *["not now, idiot", "wonderful but ugly", "baaaad", "the idiot's plan", "fed up", "a cover-up"],
+        *[
+            "not now, idiot",
+            "no you idiot",
+            "wonderful but ugly",
+            "baaaad",
+            "the idiot's plan",
+            "fed up",
+            "a cover-up",
+        ],
         *["cant stand it", "#Stupid", "_stupid_", "😡", "🤦🏽‍♀️", "💔", ":(", ":'(((", "</3"],
     ],
 )
@@ -79,6 +87,8 @@ def test_addressees_get_the_whole_text():
     text = "That is wrong. Read it again, slowly, and then once more. Idiot!"
     whole = tone(text)
     assert toward(f".@a @b {text}") == {"a": whole, "b": whole}
+    scores = toward("@a @b why all the hate @b but @c lies")
+    assert scores["a"] == scores["b"] == tone("why all the hate but lies")
     assert toward(f"{text} So says @a, and @A again") == {"a": whole}
     assert toward(text, reply_author_handle="a", quote_author_handle="b") == {"a": whole, "b": whole}
     assert toward(text, mentions=[{"handle": "a"}, {"handle": "b"}]) == {"a": whole, "b": whole}

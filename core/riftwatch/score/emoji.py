@@ -51,7 +51,7 @@ def read_emoticon(text: Array, start: int, table: Array, after_word: bool) -> tu
     eyes, at = read_char(text, start, table)
     key = extend(NO_KEY, eyes)
     nose, after = read_char(text, at, table)
-    if (nose == SLASH) if eyes == LESS else (nose == HYPHEN or nose == APOSTROPHE):
+    if (nose == SLASH) if eyes == LESS else nose in (HYPHEN, APOSTROPHE):
         key, at = extend(key, nose), after
     mouth = byte_at(text, at)
     if not is_among(mouth, b"3" if eyes == LESS else b")(" if after_word else b")(][DdPp/\\|*"):

@@ -16,7 +16,8 @@ CONTRASTS = ["but", "however", "whereas"]
 CONJUNCTIONS = ["and", "while", "because", "although", "though", "unlike"]
 # "like" is praise in "I like it" and "don't like it", but mostly compares: "people like you".
 VERBS_ONLY = ["like"]
-SUBJECTS = ["i", "we", "you", "u", "they", "do", "still", "also", "actually"]  # or what stands between
+SUBJECTS = ["i", "we", "you", "u", "they"]
+ADVERBS = ["do", "still", "also", "actually"]  # these stand between a subject and its verb
 NOT_NEGATING = ["not only", "not just", "can't wait", "cant wait", "cannot wait", "nothing but"]
 
 # An emoji takes the valence of its name. These names ("thumbs up", "broken heart") lack one or mislead.

@@ -213,5 +213,7 @@ def _valence(target: Record, in_text: Array, total: float) -> float:
     """What a post with several targets says to one of them."""
     if target.first_group == _NONE or (target.kind != _MENTION and target.first_group != LEADING):
         return total
-    is_addressee = target.first_group == LEADING or in_text[-1].group == 1  # or the only inline group
-    return total if is_addressee and target.share == 0 else target.share
+    # The leading group, and a lone inline group, fall back on the whole text if no word is theirs.
+    if target.first_group == LEADING:
+        return target.share if in_text[0].share else total
+    return target.share if target.share or in_text[-1].group > 1 else total

@@ -10,6 +10,8 @@ from riftwatch.score.characters import NO_KEY, Key, byte_at, extend, is_alnum, k
 from riftwatch.score.emoji import read_emoji, read_emoticon
 from riftwatch.score.loops import hot_step, loop, step
 
+# The order matters: up to HASHTAG are words, up to EMOJI content, up to URL what the lexicon may know,
+# and from STOP on the ends of sentences. NOTHING is skipped.
 WORD, HASHTAG, EMOJI, EMOTICON, URL, MENTION, PAUSE, STOP, EXCLAMATION, NOTHING = range(10)
 SHOUTED, STRETCHED = 1, 2
 
@@ -53,8 +55,9 @@ def _tokenise(rows: Array, data: Array, dialects: Array, table: Array, offsets: 
                 token = tokens[np.uint64(count)]
                 token.kind, token.key, token.style, token.start, token.end = kind, key, style, at, end
                 count += 1
-            before, at = abc.LETTER if char == ch.AT and end > after else char, end
-            if byte_at(text, at) == ch.BLANK:
+            before = abc.LETTER if char == ch.AT and end > after else char  # a handle ends like a word
+            at = end
+            if byte_at(text, at) == ch.BLANK:  # saves a turn of the loop after most tokens
                 before, at = abc.SPACE, at + 1
         offsets[row + 1] = count
 

@@ -9,8 +9,8 @@ from riftwatch.score.hosts import PLATFORM_HOSTS, SHORTENERS
 from riftwatch.score.valences import PICTURE_SELECTOR, emoji_valences, word_valences
 
 # The bits of a role. What is MUTE is no evidence of stance.
-NEGATOR, INTENSIFIER, SOFTENER, CONTRAST, CONJUNCTION, SUBJECT, VERB_ONLY = (1 << n for n in range(7))
-MUTE, SEED, OPENS_PHRASE = (1 << n for n in range(7, 10))
+NEGATOR, INTENSIFIER, SOFTENER, CONTRAST, CONJUNCTION, SUBJECT, ADVERB, VERB_ONLY = (1 << n for n in range(8))
+MUTE, SEED, OPENS_PHRASE = (1 << n for n in range(8, 11))
 
 _ROLES = {
     NEGATOR: english.NEGATORS,
@@ -19,6 +19,7 @@ _ROLES = {
     CONTRAST: english.CONTRASTS,
     CONJUNCTION: english.CONJUNCTIONS,
     SUBJECT: english.SUBJECTS,
+    ADVERB: english.ADVERBS,
     VERB_ONLY: english.VERBS_ONLY,
     MUTE: ["rt", *(f"https://{host}" for host in SHORTENERS + PLATFORM_HOSTS)],
     0: english.NOT_NEGATING,  # a phrase takes the place of its words, and so of their roles

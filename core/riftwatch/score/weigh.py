@@ -6,6 +6,7 @@ from riftwatch.compiled import Array, Ragged
 from riftwatch.score.loops import Record, hot_step, loop, step
 from riftwatch.score.tokens import EXCLAMATION, HASHTAG, PAUSE, STOP
 from riftwatch.score.vocabulary import (
+    ADVERB,
     CONJUNCTION,
     CONTRAST,
     INTENSIFIER,
@@ -15,7 +16,7 @@ from riftwatch.score.vocabulary import (
     VERB_ONLY,
 )
 
-NEGATED, INTENSIFIED, SOFTENED, EMPHASISED = -0.75, 1.3, 0.7, 1.25
+NEGATED, INTENSIFIED, SOFTENED, EMPHASISED = -0.5, 1.3, 0.7, 1.25
 BEFORE_CONTRAST, AFTER_CONTRAST = 0.5, 1.5
 PER_EXCLAMATION, MOST_EXCLAMATIONS = 0.1, 3
 NEGATOR_REACH, DEGREE_REACH = 3, 2  # in tokens, within the clause
@@ -75,13 +76,15 @@ def _local_factor(post: Array, n: int) -> float:
         return 1.0  # nothing negates an emoji
     if token.role & _MODIFIER and _modifies(post, n):
         return 0.0  # "no problem", "fucking great"
-    if token.role & VERB_ONLY and not (n and post[n - 1].role & (SUBJECT | _MODIFIER)):
+    if token.role & VERB_ONLY and not (n and post[n - 1].role & (SUBJECT | ADVERB | _MODIFIER)):
         return 0.0
     factor = EMPHASISED if token.style else 1.0
     reach = 1 if token.kind == HASHTAG else NEGATOR_REACH  # most hashtags stand outside the sentence
     for distance in range(1, min(n, reach) + 1):
         earlier = post[n - distance]
-        if barrier(earlier) or (earlier.valence and not earlier.role & _MODIFIER):
+        if barrier(earlier) or earlier.role & SUBJECT:
+            break  # "no you idiot" is two clauses
+        if earlier.valence and not earlier.role & _MODIFIER:
             break  # in "don't like liars" the negator is spent on "like"
         if earlier.role & NEGATOR:
             return factor * NEGATED
