@@ -54,8 +54,9 @@ def _advance(store: Store, view: PostView, progress: Progress) -> State:
     done = saved = view.posts_before(first_day)
     total = view.posts_by_day.total()
     for day in read_ahead(Day(*posts) for posts in view.days(advance.COLUMNS, first_day)):
+        worth_saving = min(done - saved, total - done) >= max(CHECKPOINT_POSTS, saved)
         # The next files are likely to add to the last day, so the last checkpoint comes before it.
-        if done - saved >= max(CHECKPOINT_POSTS, saved) or (day.number == last_day and done > saved):
+        if worth_saving or (day.number == last_day and done > saved):
             store.checkpoints.save(_checkpoint(store, view, max(state.days) + 1), state)
             saved = done
         state.advance(day)

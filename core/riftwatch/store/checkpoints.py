@@ -12,12 +12,14 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
+from riftwatch.arrays import resized
 from riftwatch.compiled import Array
 from riftwatch.files import replacing
 
 State = TypeVar("State")
 
 KEPT = 4
+_ROWS_AT_ONCE = 1 << 14
 
 
 class Checkpoint(NamedTuple):
@@ -49,9 +51,9 @@ class Checkpoints:
         """Write dataclasses as JSON, with their arrays beside it. Nothing is pickled."""
         arrays: list[Array] = []
 
-        def set_aside(array: Array) -> int:
-            arrays.append(array)
-            return len(arrays) - 1
+        def set_aside(array: Array) -> tuple[int, int]:
+            arrays.append(_without_spare_room(array))
+            return len(arrays) - 1, len(array)
 
         outline = msgspec.json.encode(state, enc_hook=set_aside)
         with replacing(self._folder / checkpoint.file_name) as file:
@@ -62,8 +64,12 @@ class Checkpoints:
         """None if the file is damaged, which costs only time."""
         try:
             with (self._folder / checkpoint.file_name).open("rb") as file, np.load(file) as arrays:
-                outline = arrays["outline"].tobytes()
-                return msgspec.json.decode(outline, type=kind, dec_hook=lambda _, n: arrays[f"arr_{n}"])
+
+                def fetch(_: type, place: tuple[int, int]) -> Array:
+                    number, rows = place
+                    return resized(arrays[f"arr_{number}"], rows)
+
+                return msgspec.json.decode(arrays["outline"].tobytes(), type=kind, dec_hook=fetch)
         except (zipfile.BadZipFile, EOFError, KeyError, ValueError):
             self.discard(checkpoint.__eq__)
             return None
@@ -74,3 +80,11 @@ class Checkpoints:
         if len(saved) > KEPT:
             gains = np.diff([checkpoint.posts for checkpoint in saved[:-2]], prepend=0)
             self.discard(saved[int(gains.argmin())].__eq__)
+
+
+def _without_spare_room(array: Array) -> Array:
+    """Growing arrays end in many zeros."""
+    rows = len(array)
+    while rows > _ROWS_AT_ONCE and not array[rows - _ROWS_AT_ONCE : rows].view(np.uint8).any():
+        rows -= _ROWS_AT_ONCE
+    return array[:rows]

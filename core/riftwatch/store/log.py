@@ -88,9 +88,7 @@ class Log:
             pq.write_table(
                 filled,
                 file,
-                compression={
-                    name: "none" if name == "evidence" else "snappy" for name in filled.column_names
-                },
+                compression="zstd",
                 use_dictionary=_FEW_VALUES,
                 write_statistics=["created_at"],
                 store_schema=False,
