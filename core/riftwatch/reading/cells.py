@@ -12,8 +12,6 @@ from riftwatch.reading.extract import Fault
 
 Scalar = str | int | float | None  # a cell of JSON or Parquet
 
-_NULL = pa.scalar(None, pa.string())
-
 
 def flags(condition: pa.Array) -> Array:
     """A boolean column for numpy, in which null is false."""
@@ -26,8 +24,8 @@ def without(column: pa.Array, rows: Array) -> pa.Array:
     """A string column with nulls in the flagged rows. The strings are shared, not copied."""
     if not rows.any():
         return column
-    if column.type != pa.string() or column.offset:
-        return pc.if_else(rows, _NULL, column)
+    if column.offset:
+        return pc.if_else(rows, pa.scalar(None, column.type), column)
     valid = np.packbits(flags(column.is_valid()) & ~rows, bitorder="little")
     return pa.Array.from_buffers(column.type, len(column), [pa.py_buffer(valid), *column.buffers()[1:]])
 

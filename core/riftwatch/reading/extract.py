@@ -12,7 +12,8 @@ class Extract(NamedTuple):
     """The cells of some rows, not yet checked.
 
     A draft has the column `position` and any of the columns of POSTS but `kind`, as they were written:
-    strings may still be bytes, and `created_at` text. It may also have `reply_to`, a handle or a post's id.
+    strings may still be bytes, and `created_at` text. It may also have `reply_to`, a handle or a post's id,
+    and the flag `text_is_cut`.
     """
 
     drafts: Sequence[pa.RecordBatch]

@@ -13,9 +13,11 @@ import pyarrow as pa
 from riftwatch.compiled import Array, kernel
 from riftwatch.reading.limits import BLOCK_ROWS, MAX_ROW_BYTES
 
-GOOD, BLANK, STRAY_QUOTE, FEW_FIELDS, MANY_FIELDS, TOO_LONG, _UNFINISHED = range(7)
-_QUOTE, _SPACE, _TAB, _CR = b'" \t\r'
-_ZERO: Any = np.int64(0)  # a literal 0 would have numba compile _find a second time
+GOOD, BLANK, STRAY_QUOTE, FEW_FIELDS, MANY_FIELDS, TOO_LONG, _UNCLOSED = range(7)
+_SPACE, _TAB, _CR = b" \t\r"
+# As literals, these would have numba compile the kernels that they are passed to once more.
+_ZERO: Any = np.int64(0)
+_QUOTE: Any = np.int64(ord('"'))
 
 # The C library searches and copies several times as fast as a compiled loop over the bytes.
 _memchr = numba.types.ExternalFunction("memchr", numba.uintp(numba.uintp, numba.intc, numba.uintp))
@@ -44,7 +46,7 @@ def frame(data: Array, dialect: Dialect, final: bool) -> Frames:
     room = min(BLOCK_ROWS, len(data) // 2 + 1)
     rows = np.empty((room, 4), np.int32)
     fields = np.empty((room, dialect.slots.max() + 1, 3), np.int32)
-    count, bytes_used, lines_used = _frame(data, *dialect, final, MAX_ROW_BYTES, rows, fields)
+    count, bytes_used, lines_used = _frame(data, dialect, final, MAX_ROW_BYTES, rows, fields)
     return Frames(rows[:count].copy(), fields[:count].transpose(1, 0, 2).copy(), bytes_used, lines_used)
 
 
@@ -66,81 +68,78 @@ def _find(data: Array, byte: int, start: int, end: int) -> int:
 
 @kernel
 def _frame(
-    data: Array,
-    delimiter: int,
-    newline: int,
-    spaced: bool,
-    least_fields: int,
-    slots: Array,
-    final: bool,
-    max_bytes: int,
-    rows: Array,
-    fields: Array,
+    data: Array, dialect: Dialect, final: bool, max_bytes: int, rows: Array, fields: Array
 ) -> tuple[int, int, int]:
     count = start = line = _ZERO
     quoting = True
     while start < len(data) and count < len(rows):
-        first_end = line_end = _find(data, newline, start, len(data))
-        for slot in range(fields.shape[1]):
-            fields[count, slot, 0] = fields[count, slot, 1] = fields[count, slot, 2] = 0
-        at, field, lines, verdict = start, 0, 1, BLANK
-
-        while True:  # one field
-            while spaced and data[at] == _SPACE:
-                at += 1
-            doubled = False
-            if quoting and data[at] == _QUOTE:
-                left = at + 1
-                right = _find(data, _QUOTE, left, len(data))
-                while right < len(data) and data[right + 1] == _QUOTE:
-                    right, doubled = _find(data, _QUOTE, right + 2, len(data)), True
-                if right == len(data):
-                    verdict = STRAY_QUOTE if final or right - start > max_bytes else _UNFINISHED
-                    break
-                at = right + 1
-                while data[at] != newline and (data[at] == _SPACE or data[at] == _CR):
-                    at += 1
-                if (data[at] != delimiter and data[at] != newline) or (
-                    at > first_end and at - start > max_bytes
-                ):
-                    verdict = STRAY_QUOTE
-                    break
-                while line_end < at:
-                    line_end, lines = _find(data, newline, line_end + 1, len(data)), lines + 1
-            else:
-                left = at
-                right = at = _find(data, delimiter, at, line_end)
-                while at == line_end and right > left and data[right - 1] == _CR:
-                    right -= 1
-
-            if field < len(slots) and slots[field] >= 0:
-                slot = slots[field]
-                fields[count, slot, 0], fields[count, slot, 1], fields[count, slot, 2] = left, right, doubled
-            while left < right and (data[left] == _SPACE or data[left] == _TAB):
-                left += 1
-            if left < right:
-                verdict = GOOD if field < len(slots) else MANY_FIELDS
-            field += 1
-            if at == line_end or verdict == MANY_FIELDS:
-                break
-            at += 1
-
-        if verdict == _UNFINISHED:
+        first_end = _find(data, dialect.newline, start, len(data))
+        verdict, end, lines = _row(data, start, first_end, dialect, quoting, fields[count])
+        if verdict == _UNCLOSED and not final and end - start <= max_bytes:
             break
-        if verdict == STRAY_QUOTE and quoting and delimiter == _TAB:
+        if verdict == _UNCLOSED or end - start > max_bytes:
+            verdict = TOO_LONG if first_end - start > max_bytes else STRAY_QUOTE
+        if verdict == STRAY_QUOTE and quoting and dialect.delimiter == _TAB:
             quoting = False  # many writers of tab-separated text quote nothing: try the line that way
             continue
-        if verdict == GOOD and field < least_fields:
-            verdict = FEW_FIELDS
-        if (line_end if verdict <= BLANK else first_end) - start > max_bytes:
-            verdict = TOO_LONG
-        if verdict > BLANK:
-            line_end, lines = first_end, 1
+        if verdict != GOOD:
+            end, lines = first_end, 1
         if verdict != BLANK:
-            rows[count, 0], rows[count, 1], rows[count, 2], rows[count, 3] = start, line_end, line, verdict
+            rows[count, 0], rows[count, 1], rows[count, 2], rows[count, 3] = start, end, line, verdict
             count += 1
-        start, line, quoting = line_end + 1, line + lines, True
+        start, line, quoting = end + 1, line + lines, True
     return count, start, line
+
+
+@kernel
+def _row(
+    data: Array, at: int, line_end: int, dialect: Dialect, quoting: bool, spans: Array
+) -> tuple[int, int, int]:
+    """Fills in the spans of the row that starts `at`. Returns its verdict, end and number of lines."""
+    for slot in range(len(spans)):
+        spans[slot, 0] = spans[slot, 1] = spans[slot, 2] = 0
+    field, lines, blank = 0, 1, True
+    while True:
+        while dialect.spaced and data[at] == _SPACE:
+            at += 1
+        if quoting and data[at] == _QUOTE:
+            left = at + 1
+            right, doubled = _closing_quote(data, left)
+            if right == len(data):
+                return _UNCLOSED, right, lines
+            while line_end < right:
+                line_end, lines = _find(data, dialect.newline, line_end + 1, len(data)), lines + 1
+            at = right + 1
+            while at < line_end and (data[at] == _SPACE or data[at] == _CR):
+                at += 1
+            if at < line_end and data[at] != dialect.delimiter:
+                return STRAY_QUOTE, line_end, lines
+        else:
+            left, doubled = at, False
+            right = at = _find(data, dialect.delimiter, at, line_end)
+            while at == line_end and right > left and data[right - 1] == _CR:
+                right -= 1
+
+        if field < len(dialect.slots) and dialect.slots[field] >= 0:
+            place = dialect.slots[field]
+            spans[place, 0], spans[place, 1], spans[place, 2] = left, right, doubled
+        while left < right and (data[left] == _SPACE or data[left] == _TAB):
+            left += 1
+        if left < right and field >= len(dialect.slots):
+            return MANY_FIELDS, line_end, lines
+        field, blank = field + 1, blank and left == right
+        if at == line_end:
+            return BLANK if blank else FEW_FIELDS if field < dialect.least_fields else GOOD, line_end, lines
+        at += 1
+
+
+@kernel
+def _closing_quote(data: Array, start: int) -> tuple[int, bool]:
+    """Its place, or the length of the data, and whether doubled quotes come before it."""
+    at, doubled = _find(data, _QUOTE, start, len(data)), False
+    while at < len(data) and data[at + 1] == _QUOTE:  # the data ends in a newline, never in a quote
+        at, doubled = _find(data, _QUOTE, at + 2, len(data)), True
+    return at, doubled
 
 
 @kernel

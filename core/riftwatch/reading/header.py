@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from riftwatch.errors import RiftwatchError
 from riftwatch.reading import reasons
+from riftwatch.reading.cells import is_utf8
 from riftwatch.reading.formats import LAYOUTS
 from riftwatch.reading.formats.layout import Layout, closest_layout
 
@@ -36,11 +37,6 @@ def find_header(lines: Sequence[bytes]) -> Header | None:
     return nearest
 
 
-def no_header(lines: Sequence[bytes]) -> RiftwatchError:
-    """Why no line is a header."""
-    first = next(line for line in lines if line.strip())
-    if b"\0" in first or "\ufffd" in first[:1000].decode(errors="replace")[:-1]:
-        return RiftwatchError(f"the first line cannot be decoded; if this is text, {reasons.SET_ENCODING}")
-    return RiftwatchError(
-        f"not a format that Riftwatch reads: no header names the columns {', '.join(LAYOUTS[-1].required)}"
-    )
+def check_decodable(line: bytes) -> None:
+    if b"\0" in line or not is_utf8(line):
+        raise RiftwatchError(f"the header cannot be decoded; if this is a text file, {reasons.SET_ENCODING}")

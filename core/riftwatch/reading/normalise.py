@@ -24,9 +24,10 @@ DAMAGED_IDS = (
     "those posts are told apart by author, time and text."
 )
 DAMAGED_REFERENCES = "Some ids of accounts or of other posts are damaged (rounded), and were left out."
+CUT_TEXTS = "Some long posts were collected without their ends, so their last words and hashtags are missing."
 CUT_FILE = "A compressed file is cut short or damaged; what came before that point was read."
 
-_NOT_NAMES = ("position", "created_at", "text", "mentions", "links")
+_NOT_NAMES = ("position", "created_at", "text", "text_is_cut", "mentions", "links")
 _EARLIEST = 365 * DAY
 
 
@@ -51,6 +52,8 @@ def _posts(draft: pa.RecordBatch, day_first: DayFirst, notes: set[str]) -> tuple
     columns = relate(_tidied(draft))
     named = _has_author(columns)
     columns |= _undamaged_references(columns, notes)
+    if "text_is_cut" in columns and columns["text_is_cut"].true_count:
+        notes.add(CUT_TEXTS)
     times = read_times(draft["created_at"], day_first)
     checks = {
         reasons.NO_AUTHOR: ~named,

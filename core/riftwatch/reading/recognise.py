@@ -11,13 +11,15 @@ from riftwatch.reading.archive import Archive
 from riftwatch.reading.day_order import DayOrder
 from riftwatch.reading.delimited import open_table
 from riftwatch.reading.extract import Container
-from riftwatch.reading.header import find_header, no_header
+from riftwatch.reading.formats import LAYOUTS
+from riftwatch.reading.header import check_decodable, find_header
 from riftwatch.reading.json_lines import open_json_lines
 from riftwatch.reading.limits import HEAD_LINES
 from riftwatch.reading.parquet import open_parquet
 from riftwatch.reading.text_file import TextFile
 
 _HEAD_BYTES = 32 << 10
+_NUMERIC_DATE = rb'(^|[,;|\t"]) ?\d\d?[-/.]\d\d?[-/.]\d\d'
 _PARQUET = b"PAR1"
 _COMPRESSIONS = {rb"\x1f\x8b": "gzip", rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": "zstd"}
 _REFUSALS = {
@@ -55,10 +57,7 @@ def _recognise(path: Path, encoding: str) -> tuple[Container, bool]:
         return open_parquet(path), False
     compression = next((name for pattern, name in _COMPRESSIONS.items() if re.match(pattern, magic)), None)
     file, lines = _head(TextFile(path, compression, encoding))
-    suspect_dates = any(
-        re.search(rb'(^|[,;|\t"]) ?\d\d?[-/.]\d\d?[-/.]\d\d', line[:1000]) for line in lines[:4]
-    )
-    return _open_text(file, lines), suspect_dates
+    return _open_text(file, lines), any(re.search(_NUMERIC_DATE, line[:1000]) for line in lines[:5])
 
 
 def _head(file: TextFile) -> tuple[TextFile, list[bytes]]:
@@ -93,5 +92,8 @@ def _open_text(file: TextFile, lines: list[bytes]) -> Container:
     if b'{"' in openings and (header is None or header.layout.missing(header.names)):
         return open_json_lines(file, lines)  # with a broken first line
     if header is None:
-        raise no_header(lines)
+        check_decodable(next(line for line in lines if line.strip()))
+        needed = ", ".join(LAYOUTS[-1].required)
+        raise RiftwatchError(f"not a format that Riftwatch reads: no header names the columns {needed}")
+    check_decodable(lines[header.line - 1])
     return open_table(file, header, lines[header.line - 1])

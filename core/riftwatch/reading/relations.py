@@ -12,8 +12,11 @@ Columns = dict[str, pa.Array]
 
 KINDS = ("repost", "reply", "quote", "post")  # the first that applies
 _TARGET = ("post_id", "author_id", "author_handle")
-# Bluesky's and Mastodon's handles have dots, hyphens and an @ inside them.
-_REPOSTED = r"^RT @(?P<handle>[\w\x{c0}-\x{1fff}]+(?:[.@-]\w+)*)"
+_REPOSTED = (
+    r"^RT @(?:(?P<before_colon>[-.@\w\x{80}-\x{10ffff}]+):(?:\s|$)"
+    # With no colon, ann.bsky.social and ann@b.example are handles, but ann.Well is ann and a word.
+    r"|(?P<bare>[\w\x{c0}-\x{1fff}]+(?:(?:[.@-]\w+){2,})?))"
+)
 
 
 def relate(columns: Columns) -> Columns:
@@ -43,13 +46,13 @@ def _reply_target(reply_to: pa.Array, author: pa.Array) -> Columns:
 
 def _reposted_handle(text: pa.Array) -> pa.Array:
     """
-    >>> _reposted_handle(pa.array(["RT @ann: hi", "RT @bob.example hi", "hi RT @cy"])).to_pylist()
-    ['ann', 'bob.example', None]
+    >>> _reposted_handle(pa.array(["RT @ann: hi", "RT @bob.b.example hi", "hi RT @cy"])).to_pylist()
+    ['ann', 'bob.b.example', None]
     """
     marked = flags(pc.starts_with(text, "RT @"))
     if not marked.any():
         return pa.nulls(len(text), pa.string())
-    (handles,) = pc.extract_regex(text.filter(marked), _REPOSTED).flatten()
+    handles = pc.binary_join_element_wise(*pc.extract_regex(text.filter(marked), _REPOSTED).flatten(), "")
     return handles.take(pa.array(np.cumsum(marked) - 1, mask=~marked))
 
 

@@ -16,7 +16,13 @@ from riftwatch.posts import Batch
 from riftwatch.reading.archive import Archive, Block
 from riftwatch.reading.cells import flags
 from riftwatch.reading.relations import KINDS
+from riftwatch.reading.times import SECOND
 from riftwatch.threads import map_ahead
+
+SHARED_IDS = (
+    "Some rows have the same id but different times, and count as one post. "
+    "If each file numbers its own rows, make the ids unique."
+)
 
 _KIND_BITS = np.uint64(2)  # a post's key is its hash, then its kind
 
@@ -89,7 +95,7 @@ class _HashSet:
 
 class _Tally:
     def __init__(self) -> None:
-        self._keys = _HashSet()
+        self._keys, self._dated_keys = _HashSet(), _HashSet()
         self._ids, self._handles_with_id, self._handles_alone = _HashSet(), _HashSet(), _HashSet()
         self._rows = self._notices = 0
         self._span: list[int] = []
@@ -108,12 +114,15 @@ class _Tally:
 
     def _add_posts(self, posts: pa.Table) -> None:
         self._rows += len(posts)
-        times = [*self._span, *pc.min_max(posts["created_at"].cast(pa.int64())).as_py().values()]
-        self._span = [min(times), max(times)]
+        times = posts["created_at"].cast(pa.int64()).to_numpy()
+        ends = [*self._span, int(times.min()), int(times.max())]
+        self._span = [min(ends), max(ends)]
 
         platform = hash_rows(posts["platform"])
         kinds = pc.index_in(posts["kind"], pa.array(KINDS)).to_numpy().astype(np.uint64)
-        self._keys.update(hash_rows(posts["id"], start=platform) << _KIND_BITS | kinds)
+        keys = hash_rows(posts["id"], start=platform) << _KIND_BITS
+        self._keys.update(keys | kinds)
+        self._dated_keys.update(keys + (times // SECOND).astype(np.uint64))
 
         has_id = flags(whole(posts["author_id"]).is_valid())
         handles = hash_rows(pc.utf8_lower(posts["author_handle"]), start=platform)
@@ -126,6 +135,7 @@ class _Tally:
         keys = keys[run_starts(keys >> _KIND_BITS)]  # of copies that differ, the earliest of KINDS
         kinds = np.bincount(keys.astype(np.uint8) % len(KINDS), minlength=len(KINDS)).tolist()
         unmatched = np.setdiff1d(self._handles_alone.ordered(), self._handles_with_id.ordered(), True)
+        ids_are_shared = len(self._dated_keys.ordered()) > len(keys)
         span = [datetime.fromtimestamp(0, UTC) + timedelta(microseconds=time) for time in self._span]
         return Survey(
             format="+".join(sorted(set(formats))),
@@ -144,5 +154,5 @@ class _Tally:
                 Problem(reason, rows, *self._first_rejected[reason])
                 for reason, rows in self._rejected.most_common()
             ],
-            notes=sorted(self._notes),
+            notes=sorted(self._notes | ({SHARED_IDS} if ids_are_shared else set())),
         )

@@ -45,7 +45,7 @@ def _decoder(layout: Layout) -> _Decode:
 @lru_cache(maxsize=256)
 def _typed_decoder(layout: Layout, keys: tuple[str, ...]) -> _Decode:
     if missing := layout.missing(keys):
-        raise msgspec.ValidationError(f"no field named {' or '.join(missing)}")
+        raise msgspec.ValidationError(f"it lacks {', '.join(missing)}")
     try:
         found = {column: keys[place] for column, place in layout.locate(keys).items()}
     except RiftwatchError as error:

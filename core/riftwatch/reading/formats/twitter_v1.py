@@ -33,6 +33,7 @@ class Body(msgspec.Struct, gc=False):
     full_text: str | None = None
     text: str | None = None
     entities: Entities | None = None
+    truncated: bool | None = None
 
 
 class Embedded(Body, gc=False):
@@ -89,6 +90,7 @@ def _columns(tweets: list[Tweet]) -> dict[str, pa.Array]:
         "id": _ids(tweets),
         "created_at": as_text([tweet.created_at for tweet in tweets]),
         "text": _unescaped(as_text([body.full_text or body.text for body in bodies])),
+        "text_is_cut": pa.array([bool(body.truncated and not body.full_text) for body in bodies]),
         "language": as_text([tweet.lang for tweet in tweets]),
         **_authors("", tweets),
         "reply_post_id": as_text([t.in_reply_to_status_id_str or t.in_reply_to_status_id for t in tweets]),
