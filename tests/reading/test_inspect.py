@@ -1,0 +1,100 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from reading.samples import HEADER, NOON, as_csv, as_lines, plain, tweet
+from riftwatch.debate import Input
+from riftwatch.errors import RiftwatchError
+from riftwatch.reading import open_archive, reasons
+from riftwatch.reading.normalise import DAMAGED_IDS
+from riftwatch.reading.survey import SHARED_IDS
+from riftwatch_cli.inspect import inspect
+
+
+def output(*arguments):
+    return CliRunner().invoke(inspect, list(map(str, arguments)), catch_exceptions=False).stdout
+
+
+def facts(*arguments):
+    return json.loads(output(*arguments, "--json"))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "a.csv").write_bytes(as_csv() + f"9,ANN,{NOON},hi,\n8,ann,never,hi,\n".encode())
+    (tmp_path / "b.jsonl").write_bytes(as_lines(tweet(9), {"limit": {}}, plain("9", platform="bluesky")))
+    return tmp_path
+
+
+def test_posts_and_authors_count_once_across_files(folder):
+    assert facts(folder) == {
+        "format": "plain_csv+twitter_v1",
+        "files": 2,
+        "posts": 6,
+        "authors": 5,  # ann is one account on Twitter, by handle or by id, and another on Bluesky
+        "reposts": 1,
+        "replies": 2,
+        "quotes": 0,
+        "first": "2021-03-01T10:00:00Z",
+        "last": "2021-04-25T12:00:01Z",
+        "duplicates": 1,
+        "notices": 1,
+        "rejected": 1,
+        "problems": [{"reason": reasons.BAD_TIME, "rows": 1, "source": str(folder / "a.csv"), "position": 8}],
+        "notes": [],
+    }
+
+
+def test_the_summary_says_where_the_first_reject_is(folder):
+    summary = output(folder)
+    assert "  replies   2 (33.3%)" in summary
+    assert f"{reasons.BAD_TIME} (first at {folder / 'a.csv'}:8)" in summary
+
+
+def test_no_posts_have_no_dates(tmp_path):
+    (tmp_path / "a.csv").write_text(HEADER)
+    assert (facts(tmp_path)["posts"], facts(tmp_path)["first"]) == (0, None)
+    assert "First       none" in output(tmp_path)
+
+
+def test_different_posts_under_one_id_are_noted(tmp_path):
+    (tmp_path / "a.jsonl").write_bytes(as_lines(plain(), plain(created_at="2020-01-01")))
+    assert facts(tmp_path)["notes"] == [SHARED_IDS]
+
+
+def test_the_debate_gives_the_input_settings(tmp_path):
+    (tmp_path / "a.csv").write_text(f"{HEADER}\n1,ann,03/04/2021,hi")
+    (tmp_path / "d.toml").write_text('name = "d"\nsides = {a = {}, b = {}}\ninput.day_first = false')
+    assert facts(tmp_path, "--debate", tmp_path / "d.toml")["first"] == "2021-03-04T00:00:00Z"
+
+
+def test_public_samples_are_counted_right_or_refused(shared):
+    counted = []
+    for name, expected in json.loads((shared / "formats/expected.json").read_text()).items():
+        if name.startswith("twitter_v1/"):
+            found = facts(shared / "formats" / name)
+            keys = ("posts", "authors", "reposts", "replies", "first", "last")
+            assert [found[key] for key in keys] == [expected[key] for key in keys]
+            assert found["rejected"] == 0
+            counted.append(name)
+        elif (shared / "formats" / name).is_file():
+            with pytest.raises(RiftwatchError):
+                open_archive(shared / "formats" / name, Input())
+    assert len(counted) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("awkward/01_retweet_cut.jsonl", {"posts": 1, "reposts": 1}),
+        ("awkward/05_mangled_ids.csv", {"posts": 2, "notes": [DAMAGED_IDS]}),
+        ("awkward/07_week_edge.csv", {"first": "2021-03-07T22:30:00Z", "last": "2021-03-07T22:30:00Z"}),
+        ("data/congress/posts.csv.gz", {"posts": 112_638, "authors": 1_046, "rejected": 0}),
+        ("data/brexit/posts.csv.gz", {"posts": 104_500, "authors": 41_993, "rejected": 0}),
+        ("data/threads/posts.csv.gz", {"posts": 102_440, "rejected": 0}),
+    ],
+)
+def test_public_files(shared, name, expected):
+    found = facts(shared / name)
+    assert {key: found[key] for key in expected} == expected
