@@ -109,6 +109,7 @@ def test_blocks_cover_the_file_in_order(tmp_path, write, block_bytes):
         (row(created_at="NA"), reasons.NO_TIME),
         (row(created_at="2021-02-30T10:00:00Z"), reasons.BAD_TIME),
         (row(created_at="0000-01-01T00:00:00Z"), reasons.PLACEHOLDER_TIME),
+        (row(created_at="44256.5"), reasons.DAY_NUMBER),
         (row(created_at="1970-01-01"), reasons.PLACEHOLDER_TIME),
         (row(created_at="9999-12-31T00:00:00Z"), reasons.FUTURE_TIME),
         (row(text="hello" + "a" * MAX_TEXT_BYTES), reasons.LONG_TEXT),

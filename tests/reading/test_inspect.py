@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from reading.samples import HEADER, NOON, as_csv, as_lines, plain, tweet
+from reading.samples import HEADER, NOON, as_csv, as_lines, parquet_of, plain, tweet
 from riftwatch.debate import Input
 from riftwatch.errors import RiftwatchError
 from riftwatch.reading import open_archive, reasons
@@ -44,6 +44,14 @@ def test_posts_and_authors_count_once_across_files(folder):
         "problems": [{"reason": reasons.BAD_TIME, "rows": 1, "source": str(folder / "a.csv"), "position": 8}],
         "notes": [],
     }
+
+
+def test_repeats_count_once_in_a_file_of_many_posts(tmp_path):
+    ids = [n % 70_000 for n in range(200_000)]
+    columns = {name: [value] * len(ids) for name, value in plain().items()}
+    (tmp_path / "a").write_bytes(parquet_of(columns | {"id": ids, "author": [n % 999 for n in ids]}))
+    found = facts(tmp_path)
+    assert (found["posts"], found["duplicates"], found["authors"]) == (70_000, 130_000, 999)
 
 
 def test_the_summary_says_where_the_first_reject_is(folder):

@@ -95,9 +95,13 @@ def _undamaged_references(columns: Columns, notes: set[str]) -> Columns:
 
 def _time_checks(written: pa.Array, times: Array) -> dict[str, Array]:
     unread = times == NEVER
-    absent = tidy(written).is_null() if unread.any() and written.type != TIME else written.is_null()
+    absent, day_number = unread, np.zeros_like(unread)
+    if unread.any() and written.type != TIME:
+        absent = flags(tidy(written).is_null())
+        day_number = flags(pc.match_substring_regex(written, r"^\d{5}([.,]\d+)?$"))
     return {
-        reasons.NO_TIME: flags(absent),
+        reasons.NO_TIME: absent,
+        reasons.DAY_NUMBER: day_number,
         reasons.BAD_TIME: unread,
         reasons.PLACEHOLDER_TIME: times < _EARLIEST,
         reasons.FUTURE_TIME: times > int(time.time()) * SECOND + DAY,

@@ -1,5 +1,6 @@
 """What some files hold. Only hashes are kept, so the files may be far larger than memory."""
 
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -24,7 +25,8 @@ SHARED_IDS = (
     "If each file numbers its own rows, make the ids unique."
 )
 
-_KIND_BITS = np.uint64(2)  # a post's key is its hash, then its kind
+_KIND_BITS = 2  # a post's key is its hash, then its kind
+_STRETCH = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -75,27 +77,40 @@ def _blocks(archives: Sequence[Archive]) -> Iterator[tuple[Block, int]]:
 
 
 class _HashSet:
-    def __init__(self) -> None:
-        self._parts: list[Array] = [np.empty(0, np.uint64)]
-        self._unsorted = 0
+    """Hashes that differ only in their `spare_bits` lowest bits are one, and the least of them is kept."""
+
+    def __init__(self, spare_bits: int = 0) -> None:
+        self._spare_bits = np.uint64(spare_bits)
+        self._hashes = array("Q")  # grows in place, which a numpy array cannot
+        self._sorted = 0
 
     def update(self, hashes: Array) -> None:
-        self._parts.append(hashes)
-        self._unsorted += len(hashes)
-        if self._unsorted > len(self._parts[0]):
+        self._hashes.frombytes(hashes.tobytes())
+        if len(self._hashes) > 2 * self._sorted:
             self.ordered()
 
     def ordered(self) -> Array:
-        hashes = np.concatenate(self._parts)
-        self._parts.clear()
+        """A view, to be dropped before the next update."""
+        del self._hashes[self._drop_repeats() :]
+        self._sorted = len(self._hashes)
+        return np.frombuffer(self._hashes, np.uint64)
+
+    def _drop_repeats(self) -> int:
+        """Moves the distinct hashes to the front, a stretch at a time to need no copy, and counts them."""
+        hashes = np.frombuffer(self._hashes, np.uint64)
         hashes.sort()
-        self._parts, self._unsorted = [hashes[run_starts(hashes)]], 0
-        return self._parts[0]
+        kept = min(1, len(hashes))
+        for start in range(1, len(hashes), _STRETCH):
+            stretch = hashes[start - 1 : start + _STRETCH]
+            new = stretch[run_starts(stretch >> self._spare_bits)[1:]]
+            hashes[kept : kept + len(new)] = new
+            kept += len(new)
+        return kept
 
 
 class _Tally:
     def __init__(self) -> None:
-        self._keys, self._dated_keys = _HashSet(), _HashSet()
+        self._keys, self._dated_keys = _HashSet(spare_bits=_KIND_BITS), _HashSet()
         self._ids, self._handles_with_id, self._handles_alone = _HashSet(), _HashSet(), _HashSet()
         self._rows = self._notices = 0
         self._span: list[int] = []
@@ -132,8 +147,8 @@ class _Tally:
 
     def snapshot(self, formats: list[str]) -> Survey:
         keys = self._keys.ordered()
-        keys = keys[run_starts(keys >> _KIND_BITS)]  # of copies that differ, the earliest of KINDS
-        kinds = np.bincount(keys.astype(np.uint8) % len(KINDS), minlength=len(KINDS)).tolist()
+        kinds = keys.astype(np.uint8) % len(KINDS)
+        count = {kind: int(np.count_nonzero(kinds == number)) for number, kind in enumerate(KINDS)}
         unmatched = np.setdiff1d(self._handles_alone.ordered(), self._handles_with_id.ordered(), True)
         ids_are_shared = len(self._dated_keys.ordered()) > len(keys)
         span = [datetime.fromtimestamp(0, UTC) + timedelta(microseconds=time) for time in self._span]
@@ -142,9 +157,9 @@ class _Tally:
             files=len(formats),
             posts=len(keys),
             authors=len(self._ids.ordered()) + len(unmatched),
-            reposts=kinds[KINDS.index("repost")],
-            replies=kinds[KINDS.index("reply")],
-            quotes=kinds[KINDS.index("quote")],
+            reposts=count["repost"],
+            replies=count["reply"],
+            quotes=count["quote"],
             first=min(span, default=None),
             last=max(span, default=None),
             duplicates=self._rows - len(keys),
