@@ -1,0 +1,209 @@
+"""One real Apache Kafka node on loopback, for tests and demos. It needs Java 17 and Maven.
+
+`python deploy/local_kafka.py [FOLDER]` prints the address and runs until it is interrupted.
+"""
+
+import argparse
+import atexit
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock
+
+from loopback import free_ports
+
+POM = Path(__file__).with_name("pom.xml")
+COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+HOW_TO_GET = "install Java 17 or later and Maven (Debian: apt install default-jre-headless maven)"
+START_TIMEOUT_S = 120
+STOP_TIMEOUT_S = 30
+
+JVM_FLAGS = [
+    "-Xms128m",
+    "-Xmx512m",
+    "-XX:+UseSerialGC",  # no collector threads to compete with the clients for a core
+    "-XX:-UsePerfData",  # a killed JVM would leave its counters file behind
+    "-XX:+ExitOnOutOfMemoryError",
+    "-Djava.net.preferIPv4Stack=true",
+    "-Dorg.slf4j.simpleLogger.showDateTime=true",
+    "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+    "-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info",  # it writes STARTED
+]
+STARTED = b"Kafka Server started"
+
+SETTINGS = {
+    "process.roles": "broker,controller",
+    "node.id": "1",
+    "controller.listener.names": "CONTROLLER",
+    "inter.broker.listener.name": "PLAINTEXT",
+    "auto.create.topics.enable": "false",
+    # One node cannot hold more than one copy.
+    "offsets.topic.replication.factor": "1",
+    "transaction.state.log.replication.factor": "1",
+    "transaction.state.log.min.isr": "1",
+    # Groups form, and notice a dead member, as soon as their clients ask.
+    "group.initial.rebalance.delay.ms": "0",
+    "group.min.session.timeout.ms": "500",
+    "offsets.topic.num.partitions": "2",
+    "transaction.state.log.num.partitions": "1",
+    # After a kill, the node cannot register again until its old session has run out.
+    "broker.heartbeat.interval.ms": "250",
+    "broker.session.timeout.ms": "4000",
+    # Small enough to share two cores.
+    "num.network.threads": "2",
+    "num.io.threads": "4",
+    "background.threads": "2",
+    "log.cleaner.dedupe.buffer.size": str(8 * 2**20),
+}
+
+
+def kafka_jars() -> Path:
+    """The folder of Kafka's jars, which Maven fills the first time that it is asked for."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "riftwatch"
+    jars = cache / f"kafka-{hashlib.sha256(POM.read_bytes()).hexdigest()[:12]}"
+    cache.mkdir(parents=True, exist_ok=True)
+    with FileLock(cache / "kafka.lock"):
+        if not jars.is_dir():
+            # Renamed only when complete, so an interrupted download is never taken for a cache.
+            partial = jars.with_suffix(".partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            _run([_program("mvn"), "-B", "-q", "-f", str(POM), COPY_JARS, f"-DoutputDirectory={partial}"])
+            partial.rename(jars)
+    return jars
+
+
+class LocalKafka:
+    """A KRaft node whose data, settings and `kafka.log` are in `folder`."""
+
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder).resolve()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.log_file = self.folder / "kafka.log"
+        self.address, controller = (f"127.0.0.1:{port}" for port in free_ports(2))
+        # What a subclass or a test may add to before `start`.
+        self.listeners = {"PLAINTEXT": self.address, "CONTROLLER": controller}
+        self.settings = dict(SETTINGS)
+        self.format_options: list[str] = []
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    @property
+    def pid(self) -> int | None:
+        """The JVM's process id, or None when it is not running."""
+        return self._process.pid if self._process and self._process.poll() is None else None
+
+    def start(self) -> None:
+        """Start, or start again on the same data and ports. Returns when clients are served."""
+        if self.pid:
+            return
+        java = [_program("java"), *JVM_FLAGS, "-cp", str(kafka_jars() / "*")]
+        settings_file = str(self._write_settings())
+        if not (self.folder / "data" / "meta.properties").exists():
+            options = ["--config", settings_file, "--cluster-id", uuid.uuid4().hex[:22], *self.format_options]
+            _run([*java, "-XX:TieredStopAtLevel=1", "kafka.tools.StorageTool", "format", *options])
+        with self.log_file.open("ab") as log:
+            log_start = log.tell()
+            self._process = subprocess.Popen(
+                [*java, "kafka.Kafka", settings_file], stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+        atexit.register(self.stop, kill=True)
+        try:
+            self._wait_until_started(log_start)
+        except BaseException:
+            self.stop(kill=True)
+            raise
+
+    def stop(self, kill: bool = False) -> None:
+        """Shut down cleanly, or with `kill` as in a crash. Returns when the JVM is gone."""
+        if self._process is None:
+            return
+        try:
+            if not kill:
+                self._process.terminate()
+                with suppress(subprocess.TimeoutExpired):
+                    self._process.wait(STOP_TIMEOUT_S)
+        finally:
+            self._process.kill()
+            self._process.wait()
+            self._process = None
+            atexit.unregister(self.stop)
+
+    def _write_settings(self) -> Path:
+        listeners = ",".join(f"{name}://{address}" for name, address in self.listeners.items())
+        protocols = {name: name for name in self.listeners} | {"CONTROLLER": "PLAINTEXT"}
+        settings = {
+            "listeners": listeners,
+            "advertised.listeners": listeners,
+            "listener.security.protocol.map": ",".join(map(":".join, protocols.items())),
+            "controller.quorum.voters": f"1@{self.listeners['CONTROLLER']}",
+            "log.dirs": (self.folder / "data").as_posix(),
+        } | self.settings
+        text = "".join(f"{key}={value}\n" for key, value in settings.items())
+        path = self.folder / "server.properties"
+        path.write_text(_java_escaped(text), encoding="ascii")
+        return path
+
+    def _wait_until_started(self, log_start: int) -> None:
+        deadline = time.monotonic() + START_TIMEOUT_S
+        while STARTED not in (log := self.log_file.read_bytes()[log_start:]):
+            if not self.pid or time.monotonic() > deadline:
+                tail = log[-3000:].decode(errors="replace")
+                raise RuntimeError(f"Kafka did not start. The end of {self.log_file}:\n{tail}")
+            time.sleep(0.05)
+
+
+def _java_escaped(text: str) -> str:
+    r"""Java reads settings as Latin-1, so any other letter in a path must be written as \uXXXX."""
+    return "".join(
+        letter if letter.isascii() else "\\u" + letter.encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
+        for letter in text
+    )
+
+
+def _program(name: str) -> str:
+    if path := shutil.which(name):
+        return path
+    raise RuntimeError(f"The local Kafka needs {name}: {HOW_TO_GET}")
+
+
+def _run(command: list[str]) -> None:
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise RuntimeError(f"{command[0]} failed:\n{(done.stdout + done.stderr)[-3000:]}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Run one Kafka node on loopback until interrupted.")
+    parser.add_argument("folder", nargs="?", help="where to keep the data (default: a temporary folder)")
+    folder = parser.parse_args().folder
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with tempfile.TemporaryDirectory(prefix="kafka-") as scratch, LocalKafka(folder or scratch) as kafka:
+            print(kafka.address, flush=True)
+            while kafka.pid:
+                time.sleep(0.5)
+            sys.exit(f"Kafka stopped:\n{kafka.log_file.read_text(errors='replace')[-3000:]}")
+    except KeyboardInterrupt:
+        pass
+    except RuntimeError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
