@@ -6,11 +6,11 @@ import pyarrow as pa
 from deltalake.transaction import AddAction
 
 from riftwatch.debate import Debate
+from riftwatch.identity import id_scope, rank
 from riftwatch.posts import Batch
 from riftwatch.score import Scorer
 from riftwatch.store.log import Log
 from riftwatch.store.marks import Mark, marks_table
-from riftwatch.store.rank import rank
 from riftwatch.store.schema import MARK, POST, REJECT
 
 
@@ -21,7 +21,8 @@ class Ingest:
     def stage(self, batch: Batch, marks: Sequence[Mark] = ()) -> list[AddAction]:
         """Do all but the commit, which the caller makes in its source's order. Safe on any thread."""
         posts = batch.posts.combine_chunks()
-        scored = self._scorer.score(posts).append_column("rank", pa.array(rank(posts)))
+        scored = self._scorer.score(posts).append_column("id_scope", id_scope(posts))
+        scored = scored.append_column("rank", pa.array(rank(posts)))
         return [
             *self._log.stage(POST, scored),
             *self._log.stage(REJECT, batch.rejects),

@@ -81,7 +81,9 @@ def test_a_weeks_network_matches_the_reference(simulated, tmp_path, suffix, read
     export("network", "--store", simulated.store, "--week", "2017-09-06", "--out", tmp_path / f"a.{suffix}")
     found, store = read(tmp_path / f"a.{suffix}"), open_store(simulated.store)
     talk, side_of = store.interactions(), store.accounts().dropna().set_index("account")["side"].to_dict()
-    expected = reference.signed_network(talk.query("'2017-09-04 00:00Z' <= created_at < '2017-09-11 00:00Z'"), side_of)
+    expected = reference.signed_network(
+        talk.query("'2017-09-04 00:00Z' <= created_at < '2017-09-11 00:00Z'"), side_of
+    )
     assert len(expected) > 100
     assert {(s, t): (w["w_positive"], w["w_negative"]) for s, t, w in found.edges(data=True)} == {
         (s, t): (float(w["positive"]), float(w["negative"])) for s, t, w in expected.edges(data=True)

@@ -83,6 +83,12 @@ def test_the_copy_kept_does_not_depend_on_which_came_first(tmp_path):
         assert len(store.weeks()) == 2
 
 
+def test_files_that_each_number_their_rows_lose_nothing(tmp_path):
+    other = [(id, f"{author}2", *rest) for id, author, *rest in QUARREL]
+    files = write_posts(tmp_path / "a.csv", QUARREL), write_posts(tmp_path / "b.csv", other)
+    assert len(run_files(tmp_path / "store", *files).posts()) == 8
+
+
 class Crash(Exception):
     pass
 

@@ -8,7 +8,6 @@ from riftwatch.debate import Input
 from riftwatch.errors import RiftwatchError
 from riftwatch.reading import open_archive, reasons
 from riftwatch.reading.normalise import DAMAGED_IDS
-from riftwatch.reading.survey import SHARED_IDS
 from riftwatch_cli.inspect import inspect
 
 
@@ -66,9 +65,11 @@ def test_no_posts_have_no_dates(tmp_path):
     assert "First       none" in output(tmp_path)
 
 
-def test_different_posts_under_one_id_are_noted(tmp_path):
-    (tmp_path / "a.jsonl").write_bytes(as_lines(plain(), plain(created_at="2020-01-01")))
-    assert facts(tmp_path)["notes"] == [SHARED_IDS]
+@pytest.mark.parametrize(("id", "posts"), [("7", 2), ("1307530654519832576", 1)])
+def test_a_row_number_is_an_id_only_among_its_authors_posts(tmp_path, id, posts):
+    rows = (plain(id=id, author=author) for author in ("ann", "ANN", "bob"))
+    (tmp_path / "a.jsonl").write_bytes(as_lines(*rows))
+    assert facts(tmp_path)["posts"] == posts
 
 
 def test_the_debate_gives_the_input_settings(tmp_path):

@@ -48,7 +48,7 @@ class Addressing:
     def resolve(self, accounts: Array) -> tuple[Array, Interactions]:
         """The authors and interactions, given the account of each of `references`."""
         authors, targets = accounts[self._author_rows], accounts[self._target_rows]
-        entries = np.flatnonzero(_first_in_post(self._posts, targets))
+        entries = np.flatnonzero(_last_in_post(self._posts, targets))
         posts = self._posts[entries]
         return authors, Interactions(posts, authors[posts], targets[entries], entries)
 
@@ -58,12 +58,12 @@ class Addressing:
 
 
 @kernel
-def _first_in_post(posts: Array, targets: Array) -> Array:
-    """A post may name one account twice, by id and by handle; Score cannot know that they are one."""
-    first = np.ones(len(posts), np.bool_)
+def _last_in_post(posts: Array, targets: Array) -> Array:
+    """A post may name one account by id and by handle. Score lists mentions first, so a reply prevails."""
+    last = np.ones(len(posts), np.bool_)
     for row in range(len(posts)):
-        earlier = row - 1
-        while earlier >= 0 and posts[earlier] == posts[row]:
-            first[row] &= targets[earlier] != targets[row]
-            earlier -= 1
-    return first
+        later = row + 1
+        while later < len(posts) and posts[later] == posts[row]:
+            last[row] &= targets[later] != targets[row]
+            later += 1
+    return last

@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 import numpy as np
 import pyarrow as pa
@@ -12,18 +12,14 @@ import pyarrow.compute as pc
 
 from riftwatch.arrays import run_starts
 from riftwatch.compiled import Array, whole
+from riftwatch.days import to_datetime
 from riftwatch.hashing import hash_rows
+from riftwatch.identity import id_scope
 from riftwatch.posts import Batch
 from riftwatch.reading.archive import Archive, Block
 from riftwatch.reading.cells import flags
 from riftwatch.reading.relations import KINDS
-from riftwatch.reading.times import SECOND
 from riftwatch.threads import map_ahead
-
-SHARED_IDS = (
-    "Some rows have the same id but different times, and count as one post. "
-    "If each file numbers its own rows, make the ids unique."
-)
 
 _KIND_BITS = 2  # a post's key is its hash, then its kind
 _STRETCH = 1 << 16
@@ -110,7 +106,7 @@ class _HashSet:
 
 class _Tally:
     def __init__(self) -> None:
-        self._keys, self._dated_keys = _HashSet(spare_bits=_KIND_BITS), _HashSet()
+        self._keys = _HashSet(spare_bits=_KIND_BITS)
         self._ids, self._handles_with_id, self._handles_alone = _HashSet(), _HashSet(), _HashSet()
         self._rows = self._notices = 0
         self._span: list[int] = []
@@ -135,9 +131,8 @@ class _Tally:
 
         platform = hash_rows(posts["platform"])
         kinds = pc.index_in(posts["kind"], pa.array(KINDS)).to_numpy().astype(np.uint64)
-        keys = hash_rows(posts["id"], start=platform) << _KIND_BITS
+        keys = hash_rows(posts["id"], id_scope(posts), start=platform) << _KIND_BITS
         self._keys.update(keys | kinds)
-        self._dated_keys.update(keys + (times // SECOND).astype(np.uint64))
 
         has_id = flags(whole(posts["author_id"]).is_valid())
         handles = hash_rows(pc.utf8_lower(posts["author_handle"]), start=platform)
@@ -150,8 +145,7 @@ class _Tally:
         kinds = keys.astype(np.uint8) % len(KINDS)
         count = {kind: int(np.count_nonzero(kinds == number)) for number, kind in enumerate(KINDS)}
         unmatched = np.setdiff1d(self._handles_alone.ordered(), self._handles_with_id.ordered(), True)
-        ids_are_shared = len(self._dated_keys.ordered()) > len(keys)
-        span = [datetime.fromtimestamp(0, UTC) + timedelta(microseconds=time) for time in self._span]
+        span = [to_datetime(time) for time in self._span]
         return Survey(
             format="+".join(sorted(set(formats))),
             files=len(formats),
@@ -169,5 +163,5 @@ class _Tally:
                 Problem(reason, rows, *self._first_rejected[reason])
                 for reason, rows in self._rejected.most_common()
             ],
-            notes=sorted(self._notes | ({SHARED_IDS} if ids_are_shared else set())),
+            notes=sorted(self._notes),
         )

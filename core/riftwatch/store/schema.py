@@ -10,7 +10,7 @@ FORMAT_VERSION = 1
 POST, REJECT, MARK, SETTINGS = "post", "reject", "mark", "settings"
 
 RECORDS = {
-    POST: pa.schema([*SCORED, ("rank", pa.int64())]),
+    POST: pa.schema([*SCORED, ("id_scope", pa.string()), ("rank", pa.int64())]),
     REJECT: REJECTS,
     MARK: pa.schema(
         [

@@ -1,6 +1,6 @@
 """The posts of a snapshot, each once. Every reader goes through here.
 
-Of the copies that share a platform and id, the earliest is kept, then the one of lowest `rank`.
+Of the copies of a post, the earliest is kept, then the one of lowest `rank`.
 """
 
 from collections import Counter
@@ -17,11 +17,12 @@ from riftwatch.compiled import Array
 from riftwatch.day_sorter import DaySorter
 from riftwatch.days import Calendar, to_datetime
 from riftwatch.hashing import hash_rows
+from riftwatch.identity import IDENTITY
 from riftwatch.store.log import DataFile, Snapshot
 from riftwatch.store.schema import POST
 from riftwatch.threads import map_ahead
 
-_IDENTITY = ("platform", "id", "created_at", "rank")
+_NARROW = (*IDENTITY, "created_at", "rank")
 EVER = 1 << 40  # in days
 
 
@@ -92,8 +93,8 @@ class PostView:
         return table.take(np.delete(np.arange(len(table)), part.dropped)) if len(part.dropped) else table
 
     def _identify(self, file: DataFile) -> tuple[DataFile, Array, Array, Array]:
-        platforms, ids, times, ranks = self._log.read(file, _IDENTITY).columns
-        return file, hash_rows(platforms, ids), integers(times), integers(ranks)
+        *names, times, ranks = self._log.read(file, _NARROW).columns
+        return file, hash_rows(*names), integers(times), integers(ranks)
 
     def _count(self, times: Array, ranks: Array, sign: int) -> None:
         days = self._calendar.days_of(times)
@@ -118,11 +119,9 @@ class PostView:
             rows = np.flatnonzero(find_sorted(repeated, keys[number]) >= 0)
             if len(rows) == 0:
                 return np.zeros((6, 0), np.int64)
-            platforms, ids, times, ranks = (
-                self._log.read(self._parts[number].file, _IDENTITY).take(rows).columns
-            )
+            *names, times, ranks = self._log.read(self._parts[number].file, _NARROW).take(rows).columns
             # Among tens of millions of posts two may share 64 bits by chance, but not 128.
-            identity = (keys[number][rows].view(np.int64), hash_rows(ids, platforms).view(np.int64))
+            identity = (keys[number][rows].view(np.int64), hash_rows(*reversed(names)).view(np.int64))
             return np.stack([*identity, integers(times), integers(ranks), np.full(len(rows), number), rows])
 
         found = np.concatenate(list(map_ahead(suspects, range(len(keys)))), axis=1)

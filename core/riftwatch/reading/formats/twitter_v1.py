@@ -106,7 +106,10 @@ def _columns(tweets: list[Tweet]) -> dict[str, pa.Array]:
         **_authors("repost_", reposted),
         "mentions": _mentions(entities),
         "links": pa.array(
-            [[link.expanded_url for link in each.urls or () if link.expanded_url] for each in entities],
+            [
+                each.urls and [link.expanded_url for link in each.urls if link.expanded_url]
+                for each in entities
+            ],
             POSTS.field("links").type,
         ),
     }
@@ -146,7 +149,9 @@ def _mentions(entities: list[Entities]) -> pa.Array:
     ids = tidy(_ids(users))
     ids = without(ids, is_rounded(ids) | flags(pc.equal(ids, "-1")))  # -1: an account that is gone
     accounts = pa.StructArray.from_arrays([ids, _handles(users)], fields=list(ACCOUNT))
-    return pa.ListArray.from_arrays(pa.array([0, *accumulate(map(len, lists))], pa.int32()), accounts)
+    unlisted = pa.array([each.user_mentions is None for each in entities])  # then Score searches the text
+    offsets = pa.array([0, *accumulate(map(len, lists))], pa.int32())
+    return pa.ListArray.from_arrays(offsets, accounts, mask=unlisted)
 
 
 TWEET = Shape("twitter_v1", b'"user"', lambda: msgspec.json.Decoder(Tweet).decode, _columns)

@@ -1,17 +1,29 @@
-"""Which of several copies of a post to keep, decided by content alone."""
+"""Which rows are copies of one post, and which copy to keep. Both are decided by content alone."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.arrays import integers
-from riftwatch.compiled import Array, whole
+from riftwatch.compiled import Array, Column, whole
 from riftwatch.hashing import hash_rows
 from riftwatch.posts import POSTS
 
 _STRINGS = [field.name for field in POSTS if field.type == pa.string()]
 _LONGEST_TEXT = (1 << 12) - 1
 _HASH_BITS = 46
+_ROW_NUMBER_DIGITS = 9
+
+IDENTITY = ("platform", "id", "id_scope")
+
+
+def id_scope(posts: pa.Table) -> Column:
+    """The author, where the id is so short that it may be a row number, which every file has."""
+    short = pc.less_equal(pc.binary_length(posts["id"]), _ROW_NUMBER_DIGITS)
+    if not pc.any(short).as_py():
+        return pa.nulls(len(posts), pa.string())
+    author = pc.coalesce(pc.utf8_lower(posts["author_handle"]), posts["author_id"])
+    return pc.if_else(pc.and_(short, pc.ascii_is_decimal(posts["id"])), author, None)
 
 
 def rank(posts: pa.Table) -> Array:
