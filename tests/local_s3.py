@@ -7,13 +7,15 @@ import subprocess
 import time
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 from types import SimpleNamespace
 
 from loopback import free_ports
 
 BUCKET = "bucket"
 START_TIMEOUT_S = 90
-PORT_FLAGS = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
+PARTS = ["master", "volume", "filer", "s3"]
+PORT_FLAGS = [f"{part}.port{kind}" for part in PARTS for kind in ("", ".grpc")]
 FLAGS = [
     "-ip=127.0.0.1",
     "-ip.bind=127.0.0.1",
@@ -61,16 +63,23 @@ def local_s3(folder):
     finally:
         server.kill()  # the data is throwaway, and a clean shutdown takes many seconds
         server.wait()
+        for part in PARTS:  # no flag moves these sockets
+            Path(f"/tmp/seaweedfs-{part}-grpc-{ports[f'{part}.port.grpc']}.sock").unlink(missing_ok=True)
 
 
 def make_bucket(ports, server, log_file):
-    """Returns once the bucket has taken a write, which is some time after the ports open."""
+    """Returns once the bucket takes writes without delay.
+
+    The first write passes at once. The second waits until the master is 15 s old, and that wait
+    belongs here, not inside a test's timeout.
+    """
     filer, probe = ports["filer.port"], f"/buckets/{BUCKET}/probe"
     deadline = time.monotonic() + START_TIMEOUT_S
     while server.poll() is None and time.monotonic() < deadline:
         # The filer needs no signature, and a folder under /buckets is a bucket.
         with suppress(OSError, HTTPException):
-            if status(ports["s3.port"], "GET", "/status") == 200 and status(filer, "PUT", probe, b"?") == 201:
+            serving = status(ports["s3.port"], "GET", "/status") == 200
+            if serving and all(status(filer, "PUT", probe, b"?") == 201 for _ in range(2)):
                 status(filer, "DELETE", probe)
                 return
         time.sleep(0.1)
