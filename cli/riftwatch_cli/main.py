@@ -1,13 +1,38 @@
 """The `riftwatch` command."""
 
 import sys
+import warnings
 
 import click
 
 from riftwatch.errors import RiftwatchError
-from riftwatch_cli import demo, export, inspect, report, run, simulate
+from riftwatch_cli import (
+    collect,
+    demo,
+    export,
+    inspect,
+    monitor,
+    replay,
+    report,
+    run,
+    simulate,
+    status,
+    worker,
+)
 
-COMMANDS = (demo.demo, export.export, inspect.inspect, report.report, run.run, simulate.simulate)
+COMMANDS = (
+    collect.collect,
+    demo.demo,
+    export.export,
+    inspect.inspect,
+    monitor.monitor,
+    replay.replay,
+    report.report,
+    run.run,
+    simulate.simulate,
+    status.status,
+    worker.worker,
+)
 
 
 @click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
@@ -20,6 +45,7 @@ def riftwatch() -> None:
 
 
 def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         riftwatch()
     except (RiftwatchError, OSError) as error:

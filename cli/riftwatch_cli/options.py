@@ -18,4 +18,17 @@ def option(flag: str, *names: str, **settings: Any) -> Callable[[Command], Comma
 
 
 store_option = option("--store", "folder", type=FOLDER, required=True, help="The store's folder.")
+log_option = option(
+    "--log", "log_url", metavar="S3_URL", help="Keep the log in a bucket; the store remembers it."
+)
 debate_option = option("--debate", "debate_file", type=FILE, required=True, help="The debate's TOML file.")
+topic_option = option(
+    "--topic", "topic_name", default="riftwatch", help="The Kafka topic of Riftwatch's batches."
+)
+partitions_option = option(
+    "--partitions", type=click.IntRange(1, 1000), default=4, help="If the topic must be made."
+)
+
+
+def brokers_option(required: bool = True) -> Callable[[Command], Command]:
+    return option("--brokers", metavar="HOST:PORT,...", required=required, help="Kafka's brokers.")

@@ -5,23 +5,29 @@ from pathlib import Path
 
 import click
 
-from riftwatch_cli.options import FILE, debate_option, option, store_option
+from riftwatch_cli.options import FILE, debate_option, log_option, option, store_option
 
 
 @click.command()
 @click.argument("files", nargs=-1)
 @debate_option
 @store_option
+@log_option
 @option("--labels", "labels_file", type=FILE, help="A table of account,side that pins known sides.")
 @option("--rebuild", is_flag=True, help="Work the store out anew under these settings; needs no FILES.")
 def run(
-    files: Sequence[str], debate_file: Path, folder: Path, labels_file: Path | None, rebuild: bool
+    files: Sequence[str],
+    debate_file: Path,
+    folder: Path,
+    labels_file: Path | None,
+    rebuild: bool,
+    log_url: str | None,
 ) -> None:
     """Measure weekly polarization in FILES (files, folders or globs).
 
     Run it again to resume, or with more files to add them.
     """
-    run_and_summarise(files, debate_file, folder, labels_file, rebuild)
+    run_and_summarise(files, debate_file, folder, labels_file, rebuild, log_url)
 
 
 def run_and_summarise(
@@ -30,6 +36,7 @@ def run_and_summarise(
     folder: Path,
     labels_file: Path | None = None,
     rebuild: bool = False,
+    log_url: str | None = None,
 ) -> None:
     from riftwatch.debate import load_debate
     from riftwatch_cli.terminal import console, progress_bars, say
@@ -39,7 +46,7 @@ def run_and_summarise(
         from riftwatch.run import run
         from riftwatch_cli.summary import print_summary
 
-        results, notes = run(files, debate, folder, labels_file, rebuild, progress)
+        results, notes = run(files, debate, folder, labels_file, rebuild, log_url, progress)
     for note in sorted(notes):
         say(note)
     print_summary(results, console)

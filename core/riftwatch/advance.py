@@ -10,11 +10,10 @@ import numpy as np
 import pyarrow as pa
 
 from riftwatch.accounts import interactions
-from riftwatch.accounts.interactions import Addressing
+from riftwatch.accounts.interactions import Addressing, Interactions
 from riftwatch.accounts.registry import Registry
 from riftwatch.affect.measures import Figures, measure
-from riftwatch.affect.network import Network
-from riftwatch.affect.window import Window
+from riftwatch.affect.window import Remarks, Window
 from riftwatch.compiled import Array
 from riftwatch.settings import Settings
 from riftwatch.stance.evidence import Evidence
@@ -30,6 +29,10 @@ class Day:
         self.number = number
         self.addressing = Addressing(posts)
         self.evidence = Evidence.of(posts["evidence"])
+
+    def reposts(self, talk: Interactions) -> Reposts:
+        reposted = self.addressing.is_repost[talk.entries]
+        return Reposts(talk.sources[reposted], talk.targets[reposted])
 
 
 @dataclass
@@ -50,29 +53,30 @@ class State:
     def start(settings: Settings) -> "State":
         return State(Stance.start(len(settings.debate.sides), settings.pins))
 
+    @property
+    def next_day(self) -> int:
+        return next(reversed(self.days)) + 1
+
     def advance(self, day: Day) -> None:
         self.pass_quiet_days(until=day.number)
         resolved = self.registry.update(day.addressing.references)
         authors, talk = day.addressing.resolve(resolved.accounts)
-        reposted = day.addressing.is_repost[talk.entries]
 
         self.stance.meet(self.registry.count, resolved.newly_named)
         if len(resolved.absorbed):
             self.stance.merge(resolved.absorbed, self.registry.same_as[resolved.absorbed])
             self.window.renumber(self.registry.same_as)
-        self.stance.update(
-            day.number, authors, day.evidence, Reposts(talk.sources[reposted], talk.targets[reposted])
-        )
+        self.stance.update(day.number, authors, day.evidence, day.reposts(talk))
 
-        aimed = np.count_nonzero(~reposted & (talk.sources != talk.targets))
-        self._close(day.number, day.addressing.network(talk), authors, int(aimed))
+        aimed = np.count_nonzero(~day.addressing.is_repost[talk.entries] & (talk.sources != talk.targets))
+        self._close(day.number, day.addressing.remarks(talk), authors, int(aimed))
 
     def pass_quiet_days(self, until: int) -> None:
         if self.days:
-            for quiet in range(next(reversed(self.days)) + 1, until):
-                self._close(quiet, Network.empty(), np.zeros(0, np.int32), 0)
+            for quiet in range(self.next_day, until):
+                self._close(quiet, Remarks.none(), np.zeros(0, np.int32), 0)
 
-    def _close(self, day: int, network: Network, authors: Array, interactions: int) -> None:
-        self.window.update(day, network)
+    def _close(self, day: int, remarks: Remarks, authors: Array, interactions: int) -> None:
+        self.window.update(day, remarks)
         figures = measure(self.window.trailing, self.stance.sides, self.stance.side_count)
         self.days[day] = DayRecord(figures, authors, interactions)

@@ -50,10 +50,10 @@ class StoreReader:
     def network(self, week: date | str) -> pd.DataFrame:
         """The signed network of the week in which a day falls."""
         try:
-            day = week if isinstance(week, date) else date.fromisoformat(week)
+            day = date.fromisoformat(str(week)[:10])
         except ValueError as error:
             raise RiftwatchError(f"{week!r} is not a date such as '2021-03-01'") from error
-        return self._frame("network", date(day.year, day.month, day.day))
+        return self._frame("network", day)
 
     def _frame(self, name: str, week: date | None = None) -> pd.DataFrame:
         return read_table(Store.open(self._folder), name, week).read_all().to_pandas(date_as_object=False)
@@ -86,6 +86,11 @@ def polarization(
     side_of = _side_of(sides)
     side_numbers, names = pd.factorize(side_of, sort=True)
     sources, targets = (side_of.index.get_indexer(interactions[end]) for end in ("source", "target"))
+    if len(sources) and max(sources.max(), targets.max()) < 0:
+        theirs, ours = interactions["source"].iloc[0], side_of.index[0]
+        raise RiftwatchError(
+            f"no account of the interactions, such as {theirs!r}, is in sides, which has {ours!r}"
+        )
     scores = pd.to_numeric(interactions["score"], errors="coerce").to_numpy(float, na_value=np.nan)
     if (wrong := interactions["score"][~(np.abs(scores) <= 1)].dropna()).size:
         raise RiftwatchError(f"a score must be a number from -1 to 1, not {wrong.iloc[0]}")

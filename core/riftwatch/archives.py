@@ -4,15 +4,14 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from deltalake.transaction import AddAction
-
 from riftwatch.debate import Input
 from riftwatch.ingest import Ingest
 from riftwatch.posts import Batch
 from riftwatch.progress import Progress
 from riftwatch.reading import Archive, Block
 from riftwatch.store import Store
-from riftwatch.store.marks import Mark, latest_marks
+from riftwatch.store.data_files import DataFile
+from riftwatch.store.marks import FILE, Mark, Marks
 from riftwatch.threads import map_ahead
 
 COMMIT_BYTES = 16 << 20  # of input
@@ -26,15 +25,16 @@ class _Piece(NamedTuple):
 
 def add_archives(store: Store, archives: Sequence[Archive], settings: Input, progress: Progress) -> set[str]:
     """Returns notes for the user."""
-    ingest, marks = Ingest(store.log, store.settings.debate), latest_marks(store.log.snapshot())
+    ingest, marks = Ingest(store.log, store.settings.debate), store.log.snapshot().marks
     sources = [_source(archive, settings) for archive in archives]
-    starts = [marks.get(source, Mark(source, 0)) for source in sources]
-    unread = [(archive, start) for archive, start in zip(archives, starts, strict=True) if not start.finished]
+    unread = [
+        (archive, name) for archive, name in zip(archives, sources, strict=True) if not marks.finished(name)
+    ]
     notes = set()
     if len(unread) < len(archives):
         notes.add(f"Skipped {len(archives) - len(unread):,} unchanged file(s) that the store already holds.")
 
-    def stage(pieces: list[_Piece]) -> tuple[list[AddAction], int]:
+    def stage(pieces: list[_Piece]) -> tuple[list[DataFile], int]:
         batches = [piece.block.parse() if piece.block else Batch() for piece in pieces]
         notes.update(*(batch.notes for batch in batches))
         reached = [
@@ -44,7 +44,7 @@ def add_archives(store: Store, archives: Sequence[Archive], settings: Input, pro
         return ingest.stage(Batch.join(batches), reached), pieces[-1].bytes_done
 
     total = sum(archive.size for archive, _ in unread)
-    for files, bytes_done in map_ahead(stage, _grouped(_pieces(unread))):
+    for files, bytes_done in map_ahead(stage, _grouped(_pieces(unread, marks))):
         store.log.commit(files)
         progress("Reading and scoring", bytes_done, total)
     return notes
@@ -54,19 +54,19 @@ def _source(archive: Archive, settings: Input) -> str:
     """A file that has changed, or is to be read another way, is a new source; its repeats count once."""
     status = archive.path.stat()
     identity = (archive.path.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns, settings)
-    return "file:" + hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
+    return FILE + hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
 
 
-def _pieces(unread: list[tuple[Archive, Mark]]) -> Iterator[_Piece]:
+def _pieces(unread: list[tuple[Archive, str]], marks: Marks) -> Iterator[_Piece]:
     bytes_before = 0
-    for archive, start in unread:
-        position = start.position
+    for archive, source in unread:
+        position = marks.position(source)
         for block in archive.blocks():
             if block.end > position:
+                yield _Piece(Mark(source, position, block.end), block, bytes_before + block.bytes_done)
                 position = block.end
-                yield _Piece(Mark(start.source, position), block, bytes_before + block.bytes_done)
         bytes_before += archive.size
-        yield _Piece(Mark(start.source, position, finished=True), None, bytes_before)
+        yield _Piece(Mark(source, position, position, finished=True), None, bytes_before)
 
 
 def _grouped(pieces: Iterator[_Piece]) -> Iterator[list[_Piece]]:

@@ -1,96 +1,76 @@
 """The second loop: bring the state up to the log, and publish results. It knows nothing of files or Kafka."""
 
-from collections import Counter
-
-import pyarrow.compute as pc
-
 from riftwatch import advance
 from riftwatch.advance import Day, State
 from riftwatch.progress import Progress, unwatched
-from riftwatch.restate import Restatement
-from riftwatch.results import Overview, Results, Tally
+from riftwatch.publish import publish
+from riftwatch.results import Results
 from riftwatch.store import Store
 from riftwatch.store.checkpoints import Checkpoint
 from riftwatch.store.log import Snapshot
-from riftwatch.store.marks import latest_marks
-from riftwatch.store.schema import REJECT
-from riftwatch.store.view import PostView
+from riftwatch.store.view import EVER, PostView
 from riftwatch.threads import read_ahead
 
 # Saving takes time in proportion to the state, so each stretch is also as long as all before it.
 CHECKPOINT_POSTS = 1_000_000
 
 
-def catch_up(store: Store, progress: Progress = unwatched) -> Results:
-    """The caller holds the store's lock."""
-    snapshot = store.log.snapshot()
-    view = store.view(snapshot)
-    state = _advance(store, view, progress)
-    return _publish(store, snapshot, view, state)
+class Follower:
+    """Keeps the state between one catch-up and the next. Its owner holds the store's lock."""
 
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.state = State.start(store.settings)
+        self._reached: Checkpoint | None = None  # what `state` would be saved as
+        self._saved_posts = 0
 
-def _checkpoint(store: Store, view: PostView, next_day: int) -> Checkpoint:
-    digest = f"{store.settings.digest()}{view.digest_before(next_day):016x}"
-    return Checkpoint(next_day, view.posts_before(next_day), digest)
+    def catch_up(self, snapshot: Snapshot, open_day: int = EVER, progress: Progress = unwatched) -> Results:
+        """Close every day before `open_day`, restating from wherever older posts have arrived."""
+        view = self._store.view(snapshot)
+        end = min(open_day, max(view.posts_by_day, default=-EVER) + 1)
+        self._rewind(view, end)
+        self._reached = None  # a failure would leave the state half advanced
+        self._advance(view, end, is_final=open_day == EVER, progress=progress)
+        self._reached = self._checkpoint(view, self.state.next_day) if self.state.days else None
+        return publish(self._store, snapshot, view, self.state, open_day)
 
+    def save(self) -> None:
+        if self._reached and self._reached.posts > self._saved_posts:
+            self._store.checkpoints.save(self._reached, self.state)
+            self._saved_posts = self._reached.posts
 
-def _resume(store: Store, view: PostView) -> State:
-    """The latest saved state that no late post has overtaken."""
-    store.checkpoints.discard(lambda saved: saved != _checkpoint(store, view, saved.next_day))
-    for saved in reversed(store.checkpoints.saved()):
-        if state := store.checkpoints.load(saved, State):
-            return state
-    return State.start(store.settings)
+    def _checkpoint(self, view: PostView, next_day: int) -> Checkpoint:
+        digest = f"{self._store.settings.digest()}{view.digest_before(next_day):016x}"
+        return Checkpoint(next_day, view.posts_before(next_day), digest)
 
+    def _rewind(self, view: PostView, end: int) -> None:
+        """Go to the latest state that no late post has overtaken."""
 
-def _advance(store: Store, view: PostView, progress: Progress) -> State:
-    state = _resume(store, view)
-    if not view.posts_by_day:
-        return state
-    first_day, last_day = (
-        max(state.days) + 1 if state.days else min(view.posts_by_day),
-        max(view.posts_by_day),
-    )
-    done = saved = view.posts_before(first_day)
-    total = view.posts_by_day.total()
-    for day in read_ahead(Day(*posts) for posts in view.days(advance.COLUMNS, first_day)):
-        worth_saving = min(done - saved, total - done) >= max(CHECKPOINT_POSTS, saved)
-        # The next files are likely to add to the last day, so the last checkpoint comes before it.
-        if worth_saving or (day.number == last_day and done > saved):
-            store.checkpoints.save(_checkpoint(store, view, max(state.days) + 1), state)
-            saved = done
-        state.advance(day)
-        done += view.posts_by_day[day.number]
-        progress("Finding sides", done, total)
-    return state
+        def holds(checkpoint: Checkpoint) -> bool:
+            return checkpoint == self._checkpoint(view, checkpoint.next_day)
 
+        if self._reached and self._reached.next_day <= end and holds(self._reached):
+            return
+        self.state, self._reached, self._saved_posts = State.start(self._store.settings), None, 0
+        self._store.checkpoints.discard(lambda saved: not holds(saved))
+        for saved in reversed(self._store.checkpoints.saved()):
+            if saved.next_day <= end and (state := self._store.checkpoints.load(saved, State)):
+                self.state, self._saved_posts = state, saved.posts
+                return
 
-def _publish(store: Store, snapshot: Snapshot, view: PostView, state: State) -> Results:
-    debate = store.settings.debate
-    restated = Restatement(state, debate)
-    marks = latest_marks(snapshot).values()
-    reasons = pc.value_counts(snapshot.table(REJECT, ["reason"])["reason"]).to_pylist()
-    rejects = Counter({entry["values"]: entry["counts"] for entry in reasons})
-    authors, unknown_authors = restated.authors()
-    first, last = view.span()
-    overview = Overview(
-        log_version=snapshot.version,
-        tally=Tally(
-            stored=view.posts_by_day.total(),
-            duplicate=view.duplicates,
-            notice=sum(mark.notices for mark in marks),
-            filtered=sum(mark.filtered for mark in marks),
-            rejected=rejects.total(),
-        ),
-        reject_reasons=dict(rejects.most_common()),
-        first=first,
-        last=last,
-        authors=authors,
-        unknown_authors=unknown_authors,
-        seed_accounts=dict(zip(debate.sides, state.stance.seeds.counts(), strict=True)),
-    )
-    results = Results(
-        debate, overview, restated.weeks, restated.windows(), restated.activity, restated.coverage
-    )
-    store.derived.publish(results, restated.accounts())
-    return results
+    def _advance(self, view: PostView, end: int, is_final: bool, progress: Progress) -> None:
+        state, first_day = self.state, self.state.next_day if self.state.days else -EVER
+        done, total = view.posts_before(first_day), view.posts_before(end)
+        for day in read_ahead(Day(*posts) for posts in view.days(advance.COLUMNS, first_day, end - 1)):
+            unsaved, stretch = done - self._saved_posts, max(CHECKPOINT_POSTS, self._saved_posts)
+            if is_final and day.number == end - 1:
+                due = unsaved > 0  # more of the last day is likely to come, so save before it
+            else:
+                due = unsaved >= stretch and (total - done >= stretch or not is_final)
+            if due:
+                self._store.checkpoints.save(self._checkpoint(view, state.next_day), state)
+                self._saved_posts = done
+            state.advance(day)
+            done += view.posts_by_day[day.number]
+            progress("Finding sides", done, total)
+        state.pass_quiet_days(until=end)

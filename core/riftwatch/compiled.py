@@ -1,6 +1,7 @@
 """What every compiled kernel shares: the decorator, and Arrow's buffers as numpy arrays."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import numba
@@ -15,7 +16,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile on first use and keep the result on disk. Kernels release the GIL."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, cached(numba.njit(nogil=True, error_model="numpy")(function)))
+
+
+def cached(compiled: Any) -> Any:
+    with suppress(RuntimeError):  # numba found no folder that this user can write to
+        compiled.enable_caching()
+    return compiled
 
 
 class Ragged(NamedTuple):

@@ -1,12 +1,12 @@
 """Event time in whole days, counted from 1970-01-01 in the debate's time zone."""
 
 from datetime import UTC, date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from riftwatch.arrays import distinct
 from riftwatch.compiled import Array
+from riftwatch.debate import time_zone
 
 WEEK_DAYS = 7
 DAY_US = 86_400_000_000
@@ -41,7 +41,7 @@ class Calendar:
     """Where days begin and end."""
 
     def __init__(self, timezone: str) -> None:
-        self._zone = ZoneInfo(timezone)
+        self._zone = time_zone(timezone)
 
     def start_us(self, day: int) -> int:
         return from_datetime(datetime.combine(to_date(day), time(), self._zone))

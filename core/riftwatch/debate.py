@@ -77,6 +77,13 @@ def parse_debate(toml: str) -> Debate:
     return debate
 
 
+def time_zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise RiftwatchError(f"timezone {name!r} is not a name such as 'Europe/Dublin'") from error
+
+
 def _canonical(words: tuple[str, ...], signs: str = "") -> tuple[str, ...]:
     return tuple(sorted({word.strip().lstrip(signs).lower() for word in words}))
 
@@ -86,10 +93,7 @@ def _check(debate: Debate) -> None:
         raise RiftwatchError(f"a debate needs 2 to {MAX_SIDES} [sides.NAME] tables, not {len(debate.sides)}")
     if not all(name.strip() for name in (debate.name, *debate.sides)):
         raise RiftwatchError("the debate and each side need a name that is not empty")
-    try:
-        ZoneInfo(debate.timezone)
-    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-        raise RiftwatchError(f"timezone {debate.timezone!r} is not a name such as 'Europe/Dublin'") from error
+    time_zone(debate.timezone)
     try:
         "x".encode(debate.input.encoding)
     except LookupError as error:

@@ -40,6 +40,11 @@ def rank(posts: pa.Table) -> Array:
     return ranks
 
 
+def in_canonical_order(posts: pa.Table) -> pa.Table:
+    """By time, then by the `rank` column."""
+    return posts.take(np.lexsort([integers(posts[name]) for name in ("rank", "created_at")]))
+
+
 def _content(posts: pa.Table) -> Array:
     hashes = integers(posts["created_at"]).astype(np.uint64)
     for name in ("mentions", "links"):

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import pyarrow as pa
-from deltalake.transaction import AddAction
 
 from riftwatch.debate import Debate
 from riftwatch.identity import id_scope, rank
 from riftwatch.posts import Batch
 from riftwatch.score import Scorer
+from riftwatch.store.data_files import DataFile
 from riftwatch.store.log import Log
 from riftwatch.store.marks import Mark, marks_table
 from riftwatch.store.schema import MARK, POST, REJECT
@@ -18,7 +18,7 @@ class Ingest:
     def __init__(self, log: Log, debate: Debate) -> None:
         self._log, self._scorer = log, Scorer(debate)
 
-    def stage(self, batch: Batch, marks: Sequence[Mark] = ()) -> list[AddAction]:
+    def stage(self, batch: Batch, marks: Sequence[Mark] = ()) -> list[DataFile]:
         """Do all but the commit, which the caller makes in its source's order. Safe on any thread."""
         posts = batch.posts.combine_chunks()
         scored = self._scorer.score(posts).append_column("id_scope", id_scope(posts))

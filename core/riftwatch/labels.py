@@ -27,27 +27,25 @@ def load_labels(path: Path, debate: Debate) -> dict[str, str]:
 
 def _rows(path: Path, encoding: str) -> Iterator[tuple[int, str, str]]:
     try:
-        lines = path.read_text(encoding).removeprefix("\ufeff").splitlines()
+        lines = path.read_text(encoding).removeprefix("\ufeff").splitlines(keepends=True)
     except UnicodeError as error:
         raise RiftwatchError(f"{path}: not {encoding} text; save it as such") from error
     header_line, delimiter, names = _header(path, lines)
     places = names.index("account"), names.index("side")
-    for line, text in enumerate(lines[header_line:], header_line + 1):
-        cells = _cells(text, delimiter) + [""] * len(names)
-        account, side = (cells[place] for place in places)
-        if account and side and (account.lower(), side.lower()) != ("account", "side"):
-            yield line, account, side
+    rows = csv.reader(lines[header_line:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        for cells in rows:
+            account, side = (cells[place].strip() if place < len(cells) else "" for place in places)
+            if account and side and (account.lower(), side.lower()) != ("account", "side"):
+                yield header_line + rows.line_num, account, side
+    except csv.Error as error:
+        raise RiftwatchError(f"{path}, line {header_line + rows.line_num}: {error}") from error
 
 
 def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
     for line, text in enumerate(lines[:HEAD_LINES], 1):
         for delimiter in DELIMITERS:
-            names = _cells(text.lower(), delimiter)
+            names = [name.strip().strip('"') for name in text.lower().split(delimiter)]
             if "account" in names and "side" in names:
                 return line, delimiter, names
     raise RiftwatchError(f"{path}: no header names the columns account and side")
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip() for cell in cells]

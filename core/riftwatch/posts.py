@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import pyarrow as pa
 
@@ -65,8 +66,8 @@ REJECTS = pa.schema(
 class Batch:
     """Some rows of input, each accounted for as a post, a reject, a notice or a filtered row."""
 
-    posts: pa.Table = field(default_factory=POSTS.empty_table)
-    rejects: pa.Table = field(default_factory=REJECTS.empty_table)
+    posts: pa.Table = field(default_factory=partial(pa.Table.from_batches, [], POSTS))
+    rejects: pa.Table = field(default_factory=partial(pa.Table.from_batches, [], REJECTS))
     notices: int = 0
     filtered: int = 0
     notes: frozenset[str] = frozenset()  # sentences for the user, such as that ids are damaged

@@ -1,13 +1,12 @@
 """New settings for an old store, from the posts in its log."""
 
-from deltalake.transaction import AddAction
-
 from riftwatch.ingest import Ingest
 from riftwatch.posts import POSTS, Batch
 from riftwatch.progress import Progress
 from riftwatch.settings import Settings
 from riftwatch.store import Store
-from riftwatch.store.log import DataFile
+from riftwatch.store.data_files import DataFile
+from riftwatch.store.log import Snapshot
 from riftwatch.store.schema import POST, SETTINGS
 from riftwatch.store.store import stage_settings
 from riftwatch.threads import map_ahead
@@ -15,15 +14,21 @@ from riftwatch.threads import map_ahead
 
 def rebuild(store: Store, settings: Settings, progress: Progress) -> None:
     """Score every post again. One commit swaps scores and settings, so a crash changes nothing."""
-    snapshot, ingest = store.log.snapshot(), Ingest(store.log, settings.debate)
-    old = snapshot.files(POST)
+    log, ingest = store.log, Ingest(store.log, settings.debate)
+    new = stage_settings(log, settings)
+    old = set(log.snapshot().files(SETTINGS))
 
-    def score_again(file: DataFile) -> list[AddAction]:
-        return ingest.stage(Batch(store.log.read(file, POSTS.names)))
+    def score_again(file: DataFile) -> list[DataFile]:
+        return ingest.stage(Batch(log.read(file, POSTS.names)))
 
-    new = stage_settings(store.log, settings)
-    for done, files in enumerate(map_ahead(score_again, old), 1):
-        new += files
-        progress("Scoring again", done, len(old))
-    store.log.commit(new, removed=old + snapshot.files(SETTINGS))
-    store.settings = settings
+    def left_in(snapshot: Snapshot) -> list[DataFile]:
+        return [file for file in snapshot.files(POST) if file not in old]
+
+    # Workers may go on appending under the old settings until the commit.
+    while not log.commit(new, list(old), only_if=lambda now: not left_in(now)):
+        left = left_in(log.snapshot())
+        for done, files in enumerate(map_ahead(score_again, left), 1):
+            new += files
+            progress("Scoring again", done, len(left))
+        old.update(left)
+    store.reload_settings()

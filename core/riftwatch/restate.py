@@ -19,7 +19,9 @@ Row = dict[str, Any]
 
 
 class Restatement:
-    def __init__(self, state: State, debate: Debate) -> None:
+    def __init__(self, state: State, debate: Debate, gaps: list[tuple[int, int]]) -> None:
+        """`gaps` are first and last days."""
+        self._gaps = gaps
         self._state, self._names = state, list(debate.sides)
         self._same_as = state.registry.same_as[: state.registry.count]
         self._sides, self._confidence, _ = state.stance.judge_all(state.registry.count)
@@ -79,7 +81,9 @@ class Restatement:
         return counts
 
     def _figure_rows(self, figures: list[Figures], last_day: int) -> list[Row]:
-        complete = last_day in self._state.days and last_day - WEEK_DAYS + 1 in self._state.days
+        first_day = last_day - WEEK_DAYS + 1
+        complete = first_day in self._state.days and last_day in self._state.days
+        complete &= not any(start <= last_day and first_day <= end for start, end in self._gaps)
         return [
             {"side": name, **of_side._asdict(), "complete": complete}
             for name, of_side in zip(self._names, figures, strict=True)

@@ -1,7 +1,7 @@
 """What Riftwatch has worked out from a store: the tables behind every export, summary and report."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 import msgspec
 import pyarrow as pa
@@ -70,6 +70,7 @@ class Overview(msgspec.Struct, frozen=True):
     authors: dict[str, int]  # accounts that posted, by side
     unknown_authors: int
     seed_accounts: dict[str, int]  # by side, pinned accounts included
+    open_day: date | None = None  # the tables stop before it; None if they cover every post
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,19 @@ from pathlib import Path
 import msgspec
 
 from riftwatch.archives import add_archives
-from riftwatch.catch_up import catch_up
+from riftwatch.catch_up import Follower
 from riftwatch.debate import Debate
 from riftwatch.labels import load_labels
 from riftwatch.progress import Progress, unwatched
 from riftwatch.reading import find_files, open_archive
 from riftwatch.rebuild import rebuild
 from riftwatch.results import Results
-from riftwatch.seed_check import check_seeds, seedless_sides
+from riftwatch.seed_check import check_seeds, seedless_sides, unmatched_pins
 from riftwatch.settings import Settings
 from riftwatch.store import Store
+from riftwatch.store.upkeep import compact
+
+_LABELS_DROPPED = "The store's labels were dropped; to keep them, rebuild with --labels."
 
 
 def run(
@@ -24,27 +27,31 @@ def run(
     folder: Path,
     labels_file: Path | None = None,
     rebuilding: bool = False,
+    log_url: str | None = None,
     progress: Progress = unwatched,
 ) -> tuple[Results, set[str]]:
     """Add files to a store, new or not, and bring its results up to date. Also returns notes for the user."""
     # All that can be refused early is, before the store is touched.
     archives = [open_archive(path, debate.input) for path in find_files(files)] if files else []
     settings = Settings.of(debate, load_labels(labels_file, debate) if labels_file else {})
-    store = Store.open_or_create(folder, settings) if archives else Store.open(folder)
+    store = Store.open_or_create(folder, settings, log_url) if archives else Store.open(folder, log_url)
     with store.lock():
         if not labels_file and not rebuilding and store.settings.debate.sides.keys() == debate.sides.keys():
             settings = msgspec.structs.replace(settings, labels=store.settings.labels)
         if not rebuilding and not _failed_for_want_of_seeds(store):
             store.check_settings(settings)
+        notes = {_LABELS_DROPPED} if store.settings.labels and not settings.labels else set()
         if store.settings != settings:
             rebuild(store, settings, progress)
-        notes = add_archives(store, archives, debate.input, progress)
-        results = catch_up(store, progress)
+        notes |= add_archives(store, archives, debate.input, progress)
+        results = Follower(store).catch_up(store.log.snapshot(), progress=progress)
+        compact(store.log.snapshot())
+        store.log.vacuum()
         check_seeds(store, results)
-    return results, notes
+    return results, notes | unmatched_pins(store)
 
 
 def _failed_for_want_of_seeds(store: Store) -> bool:
     """Then the user was told to change the settings, and there are no results to protect."""
     manifest = store.derived.manifest()
-    return manifest is not None and bool(seedless_sides(manifest.overview))
+    return manifest is not None and not manifest.overview.open_day and bool(seedless_sides(manifest.overview))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.errors import RiftwatchError
@@ -13,6 +14,19 @@ SUGGESTIONS = 20
 
 def seedless_sides(overview: Overview) -> list[str]:
     return [side for side, accounts in overview.seed_accounts.items() if accounts == 0]
+
+
+def unmatched_pins(store: Store) -> set[str]:
+    """A note, if some accounts whose side is given are not in the posts under that name."""
+    pins = pa.array(list(store.settings.pins), pa.string())
+    if len(pins) == 0:
+        return set()
+    accounts = pc.utf8_lower(store.derived.table("accounts")["account"])
+    matched = pc.count_distinct(accounts.filter(pc.is_in(accounts, pins))).as_py()
+    note = (
+        f"Only {matched:,} of the {len(pins):,} accounts whose side is given are in the posts by that name."
+    )
+    return {note} if matched < len(pins) else set()
 
 
 def check_seeds(store: Store, results: Results) -> None:

@@ -61,10 +61,11 @@ kinds = st.sampled_from(["mention", "reply", "quote", "repost"])
 
 
 @given(
-    st.lists(st.tuples(accounts, accounts, scores, kinds, st.integers(0, 24 * 21)), min_size=1, max_size=80),
+    st.lists(st.tuples(accounts, accounts, scores, kinds, st.integers(0, 24 * 21)), max_size=80),
     st.sampled_from(["UTC", "America/New_York", "Pacific/Kiritimati"]),
 )
 def test_any_interactions_match_the_reference(rows, timezone):
+    rows = [("a1", "b1", 0, "reply", 0), *rows]
     frame = pd.DataFrame(rows, columns=["source", "target", "score", "kind", "hour"])
     frame["created_at"] = pd.Timestamp("2021-03-01", tz="UTC") + pd.to_timedelta(frame["hour"], unit="h")
     found = riftwatch.polarization(frame, SIDES, timezone)
@@ -78,6 +79,7 @@ def test_any_interactions_match_the_reference(rows, timezone):
     [
         (talk(("a1", "b1", 5)), SIDES, "from -1 to 1, not 5"),
         (talk(("a1", "b1", "bad")), SIDES, "from -1 to 1, not bad"),
+        (talk((1, 2, 0.5)), {"1": "a", "2": "b"}, "no account of the interactions"),
         (talk().drop(columns="score"), SIDES, "no column score"),
         (talk(("a1", "b1", 1)).assign(created_at="soon"), SIDES, "not soon"),
         (talk(), pd.DataFrame({"account": ["x", "x"], "side": ["a", "b"]}), "'x' is given two sides"),

@@ -5,6 +5,7 @@ import pytest
 from helpers import DEBATE, QUARREL, TOML, assert_same_results, run_files, write_posts
 from riftwatch import RiftwatchError, open_store
 from riftwatch.debate import load_debate, parse_debate
+from riftwatch.run import run
 from riftwatch.store import Store, log
 
 NEUTRAL = parse_debate(f'neutral_words = ["idiot"]\n{TOML}')
@@ -104,3 +105,37 @@ def test_a_store_of_a_later_format_is_refused(tmp_path, posts, monkeypatch):
         later.setitem(log._PROPERTIES, "riftwatch.format", "99")
         with pytest.raises(RiftwatchError, match=r"format 99.*upgrade"):
             run_files(tmp_path / "store", posts)
+
+
+def test_results_that_an_interrupted_run_left_behind_say_so(tmp_path, posts):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    store = run_files(tmp_path / "store", posts)
+    more = write_posts(tmp_path / "more.csv", [("5", "ann", "2021-03-04T10:00:00Z", "hello")])
+    with pytest.raises(KeyboardInterrupt):
+        run_files(tmp_path / "store", more, progress=interrupt)
+    with pytest.warns(UserWarning, match="older than its posts"):
+        store.weeks()
+
+
+def test_a_folder_with_somebodys_files_in_the_way_is_refused(tmp_path, posts):
+    (tmp_path / "log").mkdir()
+    (tmp_path / "log/diary.txt").write_text("mine")
+    with pytest.raises(RiftwatchError, match="is not a store, but has files"):
+        run_files(tmp_path, posts)
+
+
+@pytest.mark.parametrize("pattern", [".", "**/*"])
+def test_a_store_inside_the_input_folder_is_not_input(tmp_path, posts, pattern):
+    run_files(tmp_path / "store", tmp_path / pattern)
+    assert len(run_files(tmp_path / "store", tmp_path / pattern).posts()) == 4
+
+
+def test_labels_may_have_notes_of_several_lines_and_unmatched_ones_are_counted(tmp_path, posts):
+    (tmp_path / "labels.csv").write_text(
+        'account,side,note\nbob,dogs,"unlike\nann,dogs, I think"\nzed,cats,\n'
+    )
+    _, notes = run([str(posts)], DEBATE, tmp_path / "store", tmp_path / "labels.csv")
+    assert Store.open(tmp_path / "store").settings.labels == {"bob": "dogs", "zed": "cats"}
+    assert [note[:13] for note in notes] == ["Only 1 of the"]

@@ -80,3 +80,13 @@ def test_planted_weeks_are_the_most_hostile(simulated):
     weeks = riftwatch.open_store(simulated.store).weeks()
     [(week, side)] = pd.read_csv(simulated.folder / "truth/hostile_weeks.csv")[["week", "side"]].to_numpy()
     assert weeks[weeks["side"] == side].set_index("week")["l"].idxmax() == pd.Timestamp(week)
+
+
+def test_a_stray_early_post_does_not_make_a_partial_week_complete(tmp_path):
+    busy = [(f"p{n}", "ann", f"2021-03-{4 + n // 100:02}T10:00:00Z", "hello") for n in range(1_100)]
+    stray = [
+        ("a", "ann", "2021-02-10T10:00:00Z", "#CatsRule"),
+        ("b", "bob", "2021-02-10T10:00:00Z", "#DogsRule"),
+    ]
+    weeks = run_files(tmp_path / "store", write_posts(tmp_path / "a.csv", stray + busy)).weeks()
+    assert weeks.query("complete")["week"].astype(str).unique().tolist() == ["2021-03-08"]

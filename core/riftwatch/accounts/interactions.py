@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.accounts.registry import References
-from riftwatch.affect.network import Network
+from riftwatch.affect.window import Remarks
 from riftwatch.arrays import integers
 from riftwatch.compiled import Array, kernel, whole
 
@@ -29,6 +29,7 @@ class Addressing:
     def __init__(self, posts: pa.Table) -> None:
         lists = whole(posts["targets"])
         self.targets = lists.flatten()
+        self._times_us = integers(posts["created_at"])
         self.scores = integers(self.targets.field("score"))
         self.is_repost = pc.equal(self.targets.field("kind"), "repost").to_numpy(zero_copy_only=False)
         self._posts = integers(pc.list_parent_indices(lists))
@@ -52,9 +53,12 @@ class Addressing:
         posts = self._posts[entries]
         return authors, Interactions(posts, authors[posts], targets[entries], entries)
 
-    def network(self, talk: Interactions) -> Network:
-        """Reposts make no edge, because Score gives them 0: their words are not the reposter's."""
-        return Network.of(talk.sources, talk.targets, self.scores[talk.entries])
+    def remarks(self, talk: Interactions) -> Remarks:
+        """Those with sentiment. Score gives reposts none: their words are not the reposter's."""
+        scores = self.scores[talk.entries]
+        return Remarks(self._times_us[talk.posts], talk.sources, talk.targets, scores).where(
+            np.flatnonzero(scores)
+        )
 
 
 @kernel

@@ -78,6 +78,14 @@ class Registry:
         self.platforms.update(accounts[rows], references.platforms.take(rows))
         return Resolved(accounts, newly_named, absorbed)
 
+    def find(self, keys: Array) -> Array:
+        """The account that each of some references means, or -1. Changes nothing."""
+        by_id, by_handle = (_look_up(self.slots, keys[:, way].copy()) for way in (_ID, _HANDLE))
+        holders = np.flatnonzero(by_handle >= 0)
+        taken = (keys[holders, _ID] != 0) & (self.keys[by_handle[holders], _ID] != 0)
+        by_handle[holders[taken]] = -1
+        return np.where(by_id >= 0, by_id, by_handle)
+
     def names(self) -> pa.Array:
         """Each account's handle, or its id if it has none or lost it to another. No two are alike."""
         holds_handle = _look_up(self.slots, self.keys[: self.count, _HANDLE].copy()) == np.arange(self.count)

@@ -40,6 +40,8 @@ INTERACTIONS = pa.schema(
 def read_table(store: Store, name: str, week: date | None = None) -> pa.RecordBatchReader:
     if (name == "network") != (week is not None):
         raise RiftwatchError("the network table, and no other, needs a week, such as --week 2021-03-01")
+    if name not in ("posts", "interactions", "rejects"):
+        store.warn_if_stale()
     if week is not None:
         return _network(store, monday_of(from_date(week))).to_reader()
     if name == "posts":
@@ -107,7 +109,7 @@ def _network(store: Store, monday: int) -> pa.Table:
     retrace, network, start_us = _Retrace(store), Network.empty(), store.calendar.start_us(monday)
     for posts, addressing, _, talk in retrace.days((), last_day=monday + WEEK_DAYS - 1):
         if integers(posts["created_at"])[0] >= start_us:
-            network += addressing.network(talk)
+            network += addressing.remarks(talk).network()
     accounts = store.derived.table("accounts")
     sides = accounts["side"].take(pc.index_in(retrace.names, accounts["account"]))
     network = network.renumbered(retrace.registry.same_as).between_sides(np.where(sides.is_valid(), 0, -1))

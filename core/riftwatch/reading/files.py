@@ -37,15 +37,21 @@ def _matches(pattern: Path) -> Iterator[Path]:
         yield pattern
     else:
         for path in map(Path, glob.glob(str(pattern), recursive=True)):  # noqa: PTH207 (may be absolute)
+            if any(map(_is_store, path.parents[:4])):
+                continue
             if path.is_dir():
                 yield from _walk(path)
             elif _may_be_data(path):
                 yield path
 
 
+def _is_store(folder: Path) -> bool:
+    return (folder / "log/_delta_log").is_dir() or (folder / "log.url").is_file()
+
+
 def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     real = folder.resolve()
-    if real in above:  # a link that leads back up
+    if real in above or _is_store(folder):  # a link that leads back up, or our own output
         return
     try:
         paths = [path for path in folder.iterdir() if not path.name.startswith(_HIDDEN)]

@@ -11,7 +11,7 @@ from typing import Any, cast
 
 import numba
 
-from riftwatch.compiled import Function
+from riftwatch.compiled import Function, cached
 
 Record = Any  # one item of a structured array; compiled code reads and writes its fields as attributes
 
@@ -23,7 +23,7 @@ def loop(function: Function) -> Function:
     """A kernel that Python calls. It is kept on disk with all its steps, and releases the GIL."""
     # Numba notices edits to a loop's own file only, but it names the cached code after the function.
     function.__qualname__ += f"_{_SOURCE_CHECKSUM:08x}"
-    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    return cast(Function, cached(numba.njit(**_OPTIONS)(function)))
 
 
 def step(function: Function) -> Function:

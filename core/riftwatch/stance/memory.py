@@ -45,6 +45,10 @@ class Memory:
         self.features = grown(self.features, self.used + min(most, SHELF_LIMIT * len(touched)))
         self.used = _remember(order, *rows, self.shelves, self.features, self.used, self.free, self.holders)
 
+    def remember_reposts(self, accounts: Array, reposted: Array) -> None:
+        links = (FIRST_ACCOUNT_LINK + reposted).astype(np.uint32)
+        self.update(2 * accounts + LINKS, Ragged(np.arange(len(links) + 1), links))
+
     def take(self, accounts: Array) -> Ragged:
         """Empty the shelves of some accounts, and return them as two rows an account."""
         self.population -= len(accounts) - self._empty(accounts)

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from riftwatch.arrays import distinct, grown
-from riftwatch.compiled import Array, Ragged
+from riftwatch.compiled import Array
 from riftwatch.stance.evidence import FIRST_ACCOUNT_LINK, Evidence
 from riftwatch.stance.graph_view import GraphView
-from riftwatch.stance.memory import LINKS, Memory, shelves_of
+from riftwatch.stance.memory import Memory, shelves_of
 from riftwatch.stance.roster import Roster
 from riftwatch.stance.seeds import Seeds
 from riftwatch.stance.text_view import TextView
@@ -123,8 +123,7 @@ class Stance:
 
     def _remember(self, authors: Array, evidence: Evidence, reposts: Reposts) -> None:
         # The reposted account holds its own link too, and so takes its side from its reposters.
-        links = (FIRST_ACCOUNT_LINK + np.tile(reposts.reposted, 2)).astype(np.uint32)
-        self.memory.update(2 * np.concatenate(reposts) + LINKS, Ragged(np.arange(len(links) + 1), links))
+        self.memory.remember_reposts(np.concatenate(reposts), np.tile(reposts.reposted, 2))
         self.memory.update(shelves_of(authors), evidence.features)
 
     def _teach(self, posts: int, random: np.random.Generator) -> None:

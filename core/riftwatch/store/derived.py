@@ -13,6 +13,7 @@ from riftwatch.debate import Debate
 from riftwatch.errors import RiftwatchError
 from riftwatch.files import replacing
 from riftwatch.results import Overview, Results
+from riftwatch.settings import Settings
 from riftwatch.store.schema import FORMAT_VERSION
 
 Found = TypeVar("Found")
@@ -23,6 +24,7 @@ _RESULT_TABLES = ("weeks", "windows", "activity", "coverage")
 class Manifest(msgspec.Struct, frozen=True):
     format: int
     generation: int
+    settings: str  # their digest
     debate: Debate
     overview: Overview
 
@@ -37,11 +39,9 @@ class Derived:
         except FileNotFoundError:
             return None
         except msgspec.DecodeError as error:
-            raise RiftwatchError(
-                f"{self._folder} is damaged; delete it, and `run` will write it again"
-            ) from error
+            raise self._damaged() from error
 
-    def publish(self, results: Results, accounts: pa.Table) -> None:
+    def publish(self, results: Results, accounts: pa.Table, settings: Settings) -> None:
         previous = self.manifest()
         generation = previous.generation + 1 if previous else 1
         tables = {name: getattr(results, name) for name in _RESULT_TABLES} | {"accounts": accounts}
@@ -50,7 +50,9 @@ class Derived:
                 pq.write_table(table, file, write_statistics=False, use_dictionary=["side"])
         with replacing(self._folder / "manifest.json") as file:
             file.write(
-                msgspec.json.encode(Manifest(FORMAT_VERSION, generation, results.debate, results.overview))
+                msgspec.json.encode(
+                    Manifest(FORMAT_VERSION, generation, settings.digest(), results.debate, results.overview)
+                )
             )
         for old in self._folder.glob("generation-*"):
             if old != self._path(generation, "accounts").parent:
@@ -70,10 +72,13 @@ class Derived:
         while manifest := self.manifest():
             try:
                 return read(manifest)
-            except FileNotFoundError:
+            except (FileNotFoundError, pa.ArrowInvalid) as error:
                 if self.manifest() == manifest:  # otherwise it was replaced while we read
-                    raise
+                    raise self._damaged() from error
         raise RiftwatchError(f"{self._folder.parent} has no results yet; `run` or `monitor` works them out")
+
+    def _damaged(self) -> RiftwatchError:
+        return RiftwatchError(f"{self._folder} is damaged; delete it, and `run` will write it again")
 
     def _read(self, manifest: Manifest, name: str) -> pa.Table:
         with pq.ParquetFile(self._path(manifest.generation, name)) as parquet:

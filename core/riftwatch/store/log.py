@@ -1,143 +1,197 @@
 """The log: one Delta Lake table, the record of truth."""
 
-import json
-import os
+import random
 import time
-import uuid
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
-from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
-from deltalake import DeltaTable, Schema
-from deltalake.transaction import AddAction, RemoveAction
+from deltalake import DeltaTable
+from deltalake.exceptions import CommitFailedError, DeltaError
+from deltalake.transaction import CommitProperties
 
-from riftwatch.arrays import integers
-from riftwatch.days import to_datetime
 from riftwatch.errors import RiftwatchError
-from riftwatch.posts import padded
-from riftwatch.store.schema import FORMAT_VERSION, LOG, POST, RECORDS
+from riftwatch.store.data_files import DataFile, read_data_file, write_data_file
+from riftwatch.store.marks import Marks, marks_of
+from riftwatch.store.schema import FORMAT_VERSION, LOG, MARK, RECORDS
+from riftwatch.store.storage import Storage
+from riftwatch.threads import map_ahead
+
+RETENTION_S = 2 * 3600  # how long a reader can rely on the files of its snapshot
 
 _PROPERTIES = {
     "riftwatch.format": str(FORMAT_VERSION),
     # Statistics on names or text would outlive the rows that they came from.
     "delta.dataSkippingStatsColumns": "created_at",
+    "delta.deletedFileRetentionDuration": f"interval {RETENTION_S} seconds",
+    "delta.logRetentionDuration": f"interval {RETENTION_S} seconds",
 }
-_FEW_VALUES = ["platform", "kind", "language", "targets.list.element.kind", "source", "reason"]
-
-
-@dataclass(frozen=True)
-class DataFile:
-    record: str
-    path: str  # within the log
-    size: int
-    rows: int
 
 
 class Log:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._table = DeltaTable(folder)
-        found = int(self._table.metadata().configuration.get("riftwatch.format", 0))
-        if found != FORMAT_VERSION:
-            raise RiftwatchError(
-                f"{folder} has store format {found}, and this Riftwatch reads format {FORMAT_VERSION}; "
-                "upgrade Riftwatch"
-            )
+    """Use each from one thread at a time; only `read` and `stage` are safe on any."""
 
-    @staticmethod
-    def exists(folder: Path) -> bool:
-        return folder.is_dir() and DeltaTable.is_deltatable(str(folder))
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self._marks, self._mark_files = Marks(), set[DataFile]()
+        self._latest: Snapshot | None = None
+        self._latest_commit = b""
 
-    @staticmethod
-    def create(folder: Path) -> None:
-        DeltaTable.create(
-            folder,
-            LOG,
-            mode="ignore",
-            partition_by="record",
-            configuration=_PROPERTIES,
-            raise_if_key_not_exists=False,
-        )
+    def exists(self) -> bool:
+        with self._failures():
+            return DeltaTable.is_deltatable(self._storage.uri)
+
+    def create(self) -> None:
+        with self._failures():
+            try:
+                DeltaTable.create(
+                    self._storage.uri,
+                    LOG,
+                    mode="ignore",
+                    partition_by="record",
+                    configuration=_PROPERTIES,
+                    raise_if_key_not_exists=False,
+                )
+            except DeltaError:
+                if not self.exists():  # otherwise another machine was first
+                    raise
 
     def snapshot(self) -> "Snapshot":
         """The log as it now stands."""
-        self._table.update_incremental()
-        listing = pa.table(self._table.get_add_actions(flatten=True))
-        names = ("modification_time", "partition.record", "path", "size_bytes", "num_records")
-        rows = zip(*(listing[name].to_pylist() for name in names), strict=True) if len(listing) else ()
-        return Snapshot(self, self._table.version(), [DataFile(*row[1:]) for row in sorted(rows)])
+        with self._failures():
+            known = self._latest
+            # After a restore from backup, or a long sleep, the history that we know may be gone.
+            if known and self._commit_text(known.version) == self._latest_commit:
+                table = known.table
+                table.update_incremental()
+                if table.version() == known.version:
+                    return known
+            else:
+                table = self._open()
+            self._latest = None
+            latest = Snapshot(self, table, _listed(pa.table(table.get_add_actions(flatten=True))))
+            self._latest, self._latest_commit = latest, self._commit_text(latest.version) or b""
+            return latest
+
+    def id(self) -> str:
+        return str(self.snapshot().table.metadata().id)
 
     def read(self, file: DataFile, columns: Sequence[str] | None = None) -> pa.Table:
-        schema = RECORDS[file.record]
-        schema = schema if columns is None else pa.schema(schema.field(name) for name in columns)
-        with pq.ParquetFile(self._folder / file.path) as parquet:
-            found = parquet.read(schema.names, use_threads=False)
-        return padded({name: found[name] for name in found.column_names}, schema, file.rows)
+        with self._failures(file.path):
+            return read_data_file(self._storage, file, columns)
 
-    def stage(self, record: str, rows: pa.Table) -> list[AddAction]:
-        """Write rows to a file that no reader sees until it is committed. Safe on any thread."""
-        if len(rows) == 0:
-            return []
-        path = f"record={record}/{uuid.uuid4().hex}.parquet"
-        filled = rows.select([name for name in rows.column_names if rows[name].null_count < len(rows)])
-        (self._folder / path).parent.mkdir(exist_ok=True)
-        with (self._folder / path).open("wb") as file:
-            pq.write_table(
-                filled,
-                file,
-                compression="zstd",
-                use_dictionary=_FEW_VALUES,
-                write_statistics=["created_at"],
-                store_schema=False,
+    def marks(self, files: Sequence[DataFile]) -> Marks:
+        """The marks in some files. Usually most of them were read the last time."""
+        if not self._mark_files.issubset(files):
+            self._marks, self._mark_files = Marks(), set()
+        unread = [file for file in files if file not in self._mark_files]
+        self._marks = self._marks.plus(
+            mark for table in map_ahead(self.read, unread) for mark in marks_of(table)
+        )
+        self._mark_files.update(unread)
+        return self._marks
+
+    def stage(self, record: str, rows: pa.Table) -> list[DataFile]:
+        """Write rows to a file that no reader sees until it is committed."""
+        with self._failures():
+            return [write_data_file(self._storage, record, rows)] if len(rows) else []
+
+    def discard(self, staged: Sequence[DataFile]) -> None:
+        with self._failures():
+            for file in staged:
+                self._storage.delete(file.path)
+
+    def commit(
+        self,
+        added: Sequence[DataFile],
+        removed: Sequence[DataFile] = (),
+        only_if: Callable[["Snapshot"], bool] = lambda _: True,
+        changes_data: bool = True,
+    ) -> bool:
+        """Add and remove files, all or nothing, directly after a version of which `only_if` holds."""
+        actions = [f.addition(changes_data) for f in added], [f.removal(changes_data) for f in removed]
+        snapshot = self.snapshot()
+        while only_if(snapshot) and set(removed).issubset(snapshot.all_files):
+            with self._failures():
+                try:
+                    snapshot.table.create_write_transaction(
+                        [*actions[0], *actions[1]],
+                        "append",
+                        snapshot.table.schema(),
+                        "record",
+                        # Delta's own retries would not ask `only_if` again.
+                        commit_properties=CommitProperties(max_commit_retries=0),
+                    )
+                    return True
+                except CommitFailedError:
+                    time.sleep(random.uniform(0, 0.03))
+                    tried, snapshot = snapshot, self.snapshot()
+                    if snapshot.version == tried.version:  # so it was no race that we lost
+                        raise
+            if not set(added).isdisjoint(snapshot.all_files):  # only the reply was lost
+                return True
+        return False
+
+    def vacuum(self) -> None:
+        """Delete files that no snapshot of the last RETENTION_S has listed."""
+        with self._failures():
+            self._open().vacuum(dry_run=False, full=True)
+
+    def _open(self) -> DeltaTable:
+        table = DeltaTable(self._storage.uri)
+        found = int(table.metadata().configuration.get("riftwatch.format", 0))
+        if found != FORMAT_VERSION:
+            raise RiftwatchError(
+                f"{self._storage.uri} has store format {found}, and this Riftwatch reads "
+                f"format {FORMAT_VERSION}; upgrade Riftwatch"
             )
-            file.flush()
-            os.fsync(file.fileno())
-            size = file.tell()
-        return [AddAction(path, size, {"record": record}, _now_ms(), True, _statistics(record, rows))]
+        return table
 
-    def commit(self, added: Iterable[AddAction], removed: Iterable[DataFile] = ()) -> None:
-        """Add and remove files, all or nothing."""
-        removals = [RemoveAction(f.path, True, _now_ms(), f.size, {"record": f.record}) for f in removed]
-        self._table.update_incremental()
-        self._table.create_write_transaction([*added, *removals], "append", self._schema, "record")
+    def _commit_text(self, version: int) -> bytes | None:
+        with suppress(FileNotFoundError), self._storage.open(f"_delta_log/{version:020}.json") as file:
+            return bytes(file.read(file.size()))
+        return None
 
-    @cached_property
-    def _schema(self) -> Schema:
-        return self._table.schema()
+    @contextmanager
+    def _failures(self, path: str = "") -> Iterator[None]:
+        """To callers, a storage that fails is an OSError, whichever library met it."""
+        try:
+            yield
+        except (DeltaError, pa.ArrowInvalid) as error:
+            cause = str(error).partition("backtrace")[0][:500]
+            raise OSError(f"{self._storage.uri}/{path}: {' '.join(cause.split())}") from error
 
 
-@dataclass(frozen=True)
 class Snapshot:
     """One version of the log."""
 
-    log: Log
-    version: int
-    all_files: list[DataFile]
+    def __init__(self, log: Log, table: DeltaTable, files: list[DataFile]) -> None:
+        self.log, self.table, self.all_files = log, table, files
+        self.version = table.version()
 
     def files(self, record: str) -> list[DataFile]:
+        """Oldest first."""
         return [file for file in self.all_files if file.record == record]
 
-    def table(self, record: str, columns: Sequence[str] | None = None) -> pa.Table:
+    def records(self, record: str, columns: Sequence[str] | None = None) -> pa.Table:
         """Every record of one kind, repeats included. Posts are read through `PostView`."""
         empty = RECORDS[record].empty_table()
         tables = [self.log.read(file, columns) for file in self.files(record)]
         return pa.concat_tables([empty.select(columns or empty.column_names), *tables])
 
+    @cached_property
+    def marks(self) -> Marks:
+        return self.log.marks(self.files(MARK))
 
-def _now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
-
-def _statistics(record: str, rows: pa.Table) -> str:
-    statistics: dict[str, object] = {"numRecords": len(rows)}
-    if record == POST:
-        times = integers(rows["created_at"])
-        # Delta keeps milliseconds, so the upper bound is rounded up.
-        for name, time_us in (("minValues", times.min()), ("maxValues", times.max() + 999)):
-            bound = to_datetime(int(time_us)).isoformat(timespec="milliseconds")
-            statistics[name] = {"created_at": bound.replace("+00:00", "Z")}
-        statistics["nullCount"] = {"created_at": 0}
-    return json.dumps(statistics)
+def _listed(actions: pa.Table) -> list[DataFile]:
+    if len(actions) == 0:
+        return []
+    actions = actions.sort_by([("modification_time", "ascending"), ("path", "ascending")])
+    columns = [
+        actions[name]
+        for name in ("modification_time", "partition.record", "path", "size_bytes", "num_records")
+    ]
+    columns += [actions[name].cast(pa.int64()) for name in ("min.created_at", "max.created_at")]
+    return list(map(DataFile, *(column.to_pylist() for column in columns)))

@@ -1,35 +1,93 @@
-"""Marks: how far each source has been read, committed together with the rows that came from it."""
+"""Marks: which stretches of each source are in the log. Each is committed with the rows that it covers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import pyarrow as pa
 
-from riftwatch.store.log import Snapshot
 from riftwatch.store.schema import MARK, RECORDS
+
+# How a source's name begins.
+FILE, PARTITION, REPLAY, FEED = "file:", "partition:", "replay:", "feed:"
 
 
 class Mark(NamedTuple):
     source: str
-    position: int  # everything up to here is in the log
-    finished: bool = False
-    notices: int = 0  # rows that left no record of their own, since the source's last mark
+    start: int  # positions in the source: lines, offsets, or a producer's own count of rows
+    end: int
+    finished: bool = False  # the source has nothing after `end`
+    notices: int = 0  # rows that left no record of their own
     filtered: int = 0
+    # Only producers have times, in microseconds.
+    since_us: int | None = None  # the watermark at `start`
+    watermark_us: int | None = None  # it expects no more posts from before this
+    first_us: int | None = None  # of a replay's whole archive
+    last_us: int | None = None
+    stored_us: int | None = None  # by the wall clock
 
-    def then(self, other: "Mark") -> "Mark":
-        """One mark that says what these two do, whichever came first."""
-        return max(self, other)._replace(
-            notices=self.notices + other.notices, filtered=self.filtered + other.filtered
+    def then(self, later: "Mark") -> "Mark":
+        """One mark for two that meet or overlap."""
+        furthest = later if later.end >= self.end else self
+        return furthest._replace(
+            start=self.start,
+            finished=self.finished or later.finished,
+            notices=self.notices + later.notices,
+            filtered=self.filtered + later.filtered,
+            since_us=later.since_us if self.since_us is None else self.since_us,
+            stored_us=max(self.stored_us or 0, later.stored_us or 0) or None,
         )
+
+
+class Marks:
+    """For each source, its stretches in order, with a hole between each and the next.
+
+    >>> marks = Marks().plus([Mark("a", 5, 8, finished=True), Mark("a", 0, 3)])
+    >>> marks.position("a"), marks.finished("a"), marks.plus([Mark("a", 3, 5)]).finished("a")
+    (3, False, True)
+    """
+
+    def __init__(self, by_source: dict[str, list[Mark]] | None = None) -> None:
+        self._by_source = by_source or {}
+
+    def __iter__(self) -> Iterator[Mark]:
+        return (mark for stretches in self._by_source.values() for mark in stretches)
+
+    def plus(self, marks: Iterable[Mark]) -> "Marks":
+        added: dict[str, list[Mark]] = {}
+        for mark in marks:
+            added.setdefault(mark.source, list(self.stretches(mark.source))).append(mark)
+        return Marks(self._by_source | {source: _joined(of_source) for source, of_source in added.items()})
+
+    def sources(self, *kinds: str) -> list[str]:
+        return sorted(source for source in self._by_source if source.startswith(kinds))
+
+    def stretches(self, source: str) -> list[Mark]:
+        return self._by_source.get(source, [])
+
+    def position(self, source: str) -> int:
+        """Everything before this is in the log."""
+        return next((mark.end for mark in self.stretches(source) if mark.start == 0), 0)
+
+    def finished(self, source: str) -> bool:
+        return any(mark.start == 0 and mark.finished for mark in self.stretches(source))
+
+    def cover(self, mark: Mark) -> bool:
+        return any(held.start <= mark.start and mark.end <= held.end for held in self.stretches(mark.source))
 
 
 def marks_table(marks: Iterable[Mark]) -> pa.Table:
     return pa.Table.from_pylist([mark._asdict() for mark in marks], RECORDS[MARK])
 
 
-def latest_marks(snapshot: Snapshot) -> dict[str, Mark]:
-    """One mark for each source."""
-    latest: dict[str, Mark] = {}
-    for mark in (Mark(**row) for row in snapshot.table(MARK).to_pylist()):
-        latest[mark.source] = latest[mark.source].then(mark) if mark.source in latest else mark
-    return latest
+def marks_of(table: pa.Table) -> list[Mark]:
+    return [Mark(**row) for row in table.to_pylist()]
+
+
+def _joined(marks: list[Mark]) -> list[Mark]:
+    stretches: list[Mark] = []
+    for mark in sorted(marks, key=lambda mark: (mark.start, mark.end)):
+        if stretches and mark.start <= stretches[-1].end:
+            stretches[-1] = stretches[-1].then(mark)
+        else:
+            stretches.append(mark)
+    return stretches

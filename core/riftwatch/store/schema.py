@@ -15,10 +15,11 @@ RECORDS = {
     MARK: pa.schema(
         [
             ("source", pa.string()),
-            ("position", pa.int64()),
+            ("start", pa.int64()),
+            ("end", pa.int64()),
             ("finished", pa.bool_()),
-            ("notices", pa.int64()),
-            ("filtered", pa.int64()),
+            *((name, pa.int64()) for name in ("notices", "filtered")),
+            *((f"{name}_us", pa.int64()) for name in ("since", "watermark", "first", "last", "stored")),
         ]
     ),
     SETTINGS: pa.schema([("settings", pa.string())]),

@@ -1,5 +1,6 @@
 """A store's folder, and who may write what in it."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,47 +8,63 @@ from pathlib import Path
 import filelock
 import msgspec
 import pyarrow as pa
-from deltalake.transaction import AddAction
 
 from riftwatch.days import Calendar
 from riftwatch.errors import RiftwatchError
+from riftwatch.files import replacing
 from riftwatch.results import Results
 from riftwatch.settings import Settings
 from riftwatch.store.checkpoints import Checkpoints
+from riftwatch.store.data_files import DataFile
 from riftwatch.store.derived import Derived
 from riftwatch.store.log import Log, Snapshot
-from riftwatch.store.schema import SETTINGS
+from riftwatch.store.schema import POST, SETTINGS
+from riftwatch.store.storage import Bucket, Folder
 from riftwatch.store.view import PostView
+
+
+class NoStoreError(RiftwatchError):
+    """The folder holds no store, or none yet."""
+
+
+class StoreInUseError(RiftwatchError):
+    """Another process holds the store's lock."""
+
+
+class StaleResultsWarning(UserWarning):
+    """A run was interrupted, or no monitor has followed the workers."""
 
 
 class Store:
     """Anyone may read, and append to the log. Only the holder of `lock` writes anything else."""
 
-    def __init__(self, folder: Path, log: Log, settings: Settings) -> None:
-        self.folder, self.log, self.settings = folder, log, settings
+    def __init__(self, folder: Path, log: Log) -> None:
+        self.folder, self.log = folder, log
         self.derived = Derived(folder / "derived")
         self.checkpoints = Checkpoints(folder / "checkpoints")
         self._scratch: Path | None = None
+        self.reload_settings()
 
     @staticmethod
-    def open(folder: Path) -> "Store":
-        log = Log(folder / "log") if Log.exists(folder / "log") else None
-        settings = stored_settings(log.snapshot()) if log else None
-        if log is None or settings is None:
-            raise RiftwatchError(f"{folder} is not a Riftwatch store; `riftwatch run` makes one")
-        return Store(folder, log, settings)
+    def open(folder: Path, log_url: str | None = None) -> "Store":
+        """`log_url` puts the log in a bucket. The folder remembers it."""
+        return Store(folder, _locate_log(folder, log_url))
 
     @staticmethod
-    def open_or_create(folder: Path, settings: Settings) -> "Store":
+    def open_or_create(folder: Path, settings: Settings, log_url: str | None = None) -> "Store":
         """A store that exists keeps its own settings, which the caller should compare."""
+        log = _locate_log(folder, log_url)
         folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / "create.lock"):
-            if not Log.exists(folder / "log"):
-                Log.create(folder / "log")
-            log = Log(folder / "log")
-            if not log.snapshot().files(SETTINGS):
-                log.commit(stage_settings(log, settings))
-        return Store.open(folder)
+        ours = [path for name in ("log", "derived", "checkpoints") for path in (folder / name).glob("[!_]*")]
+        if not log.exists():
+            if ours:  # upkeep would delete them
+                raise RiftwatchError(
+                    f"{folder} is not a store, but has files in {ours[0].parent}; choose another"
+                )
+            log.create()
+        if not log.snapshot().files(SETTINGS):
+            log.commit(stage_settings(log, settings), only_if=lambda now: not now.files(SETTINGS))
+        return Store(folder, log)
 
     @property
     def calendar(self) -> Calendar:
@@ -59,8 +76,9 @@ class Store:
         try:
             held = filelock.FileLock(self.folder / "lock").acquire(blocking=False)
         except filelock.Timeout as error:
-            raise RiftwatchError(f"{self.folder} is in use by another `run` or `monitor`") from error
+            raise StoreInUseError(f"{self.folder} is in use by another `run` or `monitor`") from error
         with held:
+            self.reload_settings()  # the last holder may have changed them
             # The store's disk is known to be large; the system's temporary folder may be memory.
             self._scratch = self.folder
             yield
@@ -69,7 +87,32 @@ class Store:
         return PostView(snapshot or self.log.snapshot(), self.calendar, self._scratch)
 
     def results(self) -> Results:
+        self.warn_if_stale()
         return self.derived.results()
+
+    def warn_if_stale(self) -> None:
+        """Results that leave a day open say so themselves; the others claim to cover every post."""
+        if (manifest := self.derived.manifest()) and not manifest.overview.open_day:
+            tally = manifest.overview.tally
+            unseen = (
+                sum(file.rows for file in self.log.snapshot().files(POST)) - tally.stored - tally.duplicate
+            )
+            if unseen or manifest.settings != self.settings.digest():
+                message = (
+                    f"the results in {self.folder} are older than its posts or settings; `run` updates them"
+                )
+                warnings.warn(message, StaleResultsWarning, stacklevel=2)
+
+    def reload_settings(self) -> None:
+        self._settings_files = self.log.snapshot().files(SETTINGS) if self.log.exists() else []
+        if not self._settings_files:
+            raise NoStoreError(f"{self.folder} is not a Riftwatch store; `riftwatch run` makes one")
+        text = self.log.read(self._settings_files[0])["settings"][0].as_py()
+        self.settings = msgspec.json.decode(text, type=Settings)
+
+    def was_rebuilt(self, snapshot: Snapshot) -> bool:
+        """Whether the log has other settings than when they were last loaded."""
+        return snapshot.files(SETTINGS) != self._settings_files
 
     def check_settings(self, wanted: Settings) -> None:
         if differences := self.settings.differences(wanted):
@@ -80,10 +123,21 @@ class Store:
             )
 
 
-def stored_settings(snapshot: Snapshot) -> Settings | None:
-    rows = snapshot.table(SETTINGS)["settings"].to_pylist()
-    return msgspec.json.decode(rows[0], type=Settings) if rows else None
-
-
-def stage_settings(log: Log, settings: Settings) -> list[AddAction]:
+def stage_settings(log: Log, settings: Settings) -> list[DataFile]:
     return log.stage(SETTINGS, pa.table({"settings": [msgspec.json.encode(settings).decode()]}))
+
+
+def _locate_log(folder: Path, url: str | None) -> Log:
+    pointer = folder / "log.url"
+    known = pointer.read_text().strip() if pointer.is_file() else None
+    if not (url := url or known):
+        return Log(Folder(folder / "log"))
+    bucket = Bucket(url)
+    if (folder / "log").exists() or known not in (None, bucket.uri):
+        raise RiftwatchError(f"{folder} already has its log in {known or folder / 'log'}")
+    log = Log(bucket)
+    if known is None:
+        log.exists()  # an address that cannot be reached is not worth remembering
+        with replacing(pointer) as file:
+            file.write(f"{bucket.uri}\n".encode())
+    return log

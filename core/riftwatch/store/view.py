@@ -17,8 +17,9 @@ from riftwatch.compiled import Array
 from riftwatch.day_sorter import DaySorter
 from riftwatch.days import Calendar, to_datetime
 from riftwatch.hashing import hash_rows
-from riftwatch.identity import IDENTITY
-from riftwatch.store.log import DataFile, Snapshot
+from riftwatch.identity import IDENTITY, in_canonical_order
+from riftwatch.store.data_files import DataFile
+from riftwatch.store.log import Snapshot
 from riftwatch.store.schema import POST
 from riftwatch.threads import map_ahead
 
@@ -83,10 +84,7 @@ class PostView:
                 sorter.add(table)
                 for day, posts in sorter.pop(before=next_day):
                     if first_day <= day <= last_day:
-                        yield (
-                            day,
-                            posts.take(np.lexsort([integers(posts[c]) for c in ("rank", "created_at")])),
-                        )
+                        yield day, in_canonical_order(posts)
 
     def _read(self, part: _Part, columns: Sequence[str]) -> pa.Table:
         table = self._log.read(part.file, columns)

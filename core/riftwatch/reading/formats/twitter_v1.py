@@ -105,13 +105,7 @@ def _columns(tweets: list[Tweet]) -> dict[str, pa.Array]:
         "repost_post_id": _ids(reposted),
         **_authors("repost_", reposted),
         "mentions": _mentions(entities),
-        "links": pa.array(
-            [
-                each.urls and [link.expanded_url for link in each.urls if link.expanded_url]
-                for each in entities
-            ],
-            POSTS.field("links").type,
-        ),
+        "links": pa.array([_links(each) for each in entities], POSTS.field("links").type),
     }
 
 
@@ -141,6 +135,12 @@ def _handles(users: list[User]) -> pa.Array:
 def _authors(prefix: str, tweets: Sequence[Embedded]) -> dict[str, pa.Array]:
     users = [tweet.user or _NO_USER for tweet in tweets]
     return {f"{prefix}author_id": _ids(users), f"{prefix}author_handle": _handles(users)}
+
+
+def _links(entities: Entities) -> list[str] | None:
+    return (
+        None if entities.urls is None else [link.expanded_url for link in entities.urls if link.expanded_url]
+    )
 
 
 def _mentions(entities: list[Entities]) -> pa.Array:

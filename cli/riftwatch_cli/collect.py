@@ -1,0 +1,127 @@
+"""`riftwatch collect`"""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from riftwatch_cli.options import (
+    FILE,
+    FOLDER,
+    Command,
+    brokers_option,
+    log_option,
+    option,
+    partitions_option,
+    topic_option,
+)
+
+if TYPE_CHECKING:
+    from riftwatch_stream.feeds.session import Session
+
+
+@dataclass(frozen=True)
+class Destination:
+    brokers: str | None
+    topic_name: str
+    partitions: int
+    folder: Path | None
+    debate_file: Path | None
+    log_url: str | None
+    lateness_s: float
+
+
+def destination_options(command: Command) -> Command:
+    for decorate in (
+        option(
+            "--lateness",
+            "lateness_s",
+            type=click.FloatRange(0, 7 * 86400),
+            default=60.0,
+            help="Seconds by which posts may be out of order.",
+        ),
+        log_option,
+        option("--debate", "debate_file", type=FILE, help="The debate's TOML file; --store needs it."),
+        option("--store", "folder", type=FOLDER, help="A store to fill and monitor, in place of --brokers."),
+        partitions_option,
+        topic_option,
+        brokers_option(required=False),
+    ):
+        command = decorate(command)
+    return command
+
+
+@click.group()
+def collect() -> None:
+    """Send a live feed into Kafka (--brokers), or straight into a store (--store)."""
+
+
+@collect.command()
+@destination_options
+def stdin(**destination: Any) -> None:
+    """JSON Lines from a pipe."""
+    from riftwatch_stream.feeds.pipe import collect_pipe
+
+    with _session(Destination(**destination), "stdin") as (session, stop, _):
+        collect_pipe(sys.stdin.fileno(), session, stop)
+
+
+@collect.command()
+@option("--from-topic", required=True, help="The topic to read, with one JSON post in each message.")
+@option("--from-brokers", metavar="HOST:PORT,...", help="Its brokers, if they are not --brokers.")
+@option("--drain", is_flag=True, help="Exit once what the topic now holds is collected.")
+@destination_options
+def kafka(from_topic: str, from_brokers: str | None, drain: bool, **destination: Any) -> None:
+    """Somebody else's Kafka topic. It resumes where it stopped."""
+    from riftwatch_stream.brokers import OWN_CLUSTER, SOURCE_CLUSTER, Brokers
+    from riftwatch_stream.feeds.foreign_topic import ForeignTopic
+    from riftwatch_stream.topic import Topic
+
+    to = Destination(**destination)
+    if not (addresses := from_brokers or to.brokers):
+        raise click.UsageError("give --from-brokers")
+    if addresses == to.brokers and from_topic == to.topic_name:
+        raise click.UsageError("--from-topic and --topic must differ")
+    # Our own credentials go to our own cluster only.
+    source = Brokers.from_environment(addresses, OWN_CLUSTER if addresses == to.brokers else SOURCE_CLUSTER)
+    with (
+        Topic(source, from_topic) as topic,
+        _session(to, f"kafka:{from_topic}") as (session, stop, target_id),
+    ):
+        ForeignTopic(topic, f"riftwatch-collect-{target_id}", session, stop).collect(drain)
+
+
+@contextmanager
+def _session(to: Destination, feed: str) -> Iterator[tuple["Session", threading.Event, str]]:
+    """Also gives the id of the topic or store, so that a new one is filled from the start."""
+    from riftwatch_cli.services import start_service, store_to_append_to
+    from riftwatch_stream.brokers import Brokers
+    from riftwatch_stream.collect import monitored_outlet
+    from riftwatch_stream.feeds.session import Session
+    from riftwatch_stream.producer import Outlet, TopicOutlet
+    from riftwatch_stream.service import logger
+    from riftwatch_stream.topic import Topic
+
+    stop = start_service()
+    with ExitStack() as stack:
+        outlet: Outlet
+        if to.brokers and not to.folder:
+            topic = stack.enter_context(Topic(Brokers.from_environment(to.brokers), to.topic_name))
+            target_id = topic.create(to.partitions).id
+            outlet = stack.enter_context(TopicOutlet(topic))
+        elif to.folder and to.debate_file and not to.brokers:
+            store = store_to_append_to(to.folder, to.debate_file, to.log_url)
+            target_id = store.log.id()
+            outlet = stack.enter_context(monitored_outlet(store, stop))
+        else:
+            raise click.UsageError("give either --brokers, or --store and --debate")
+        session = Session(outlet, feed, to.lateness_s)
+        yield session, stop, target_id
+        session.finish()
+    for note in [*sorted(session.notes), f"Collected {session.rows:,} rows."]:
+        logger.info("%s", note)

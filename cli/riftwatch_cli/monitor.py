@@ -1,0 +1,53 @@
+"""`riftwatch monitor`"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from riftwatch_cli.options import log_option, option, store_option
+
+
+@click.command()
+@store_option
+@log_option
+@option("--drain", is_flag=True, help="Exit once a replayed archive is fully processed.")
+@option(
+    "--patience",
+    "patience_s",
+    type=click.FloatRange(30),
+    default=300.0,
+    help="Seconds that a silent live feed holds the clock.",
+)
+@option(
+    "--give-up-on",
+    "given_up",
+    multiple=True,
+    metavar="PRODUCER",
+    help="An unfinished replay, as `status` names it.",
+)
+def monitor(
+    folder: Path, log_url: str | None, drain: bool, patience_s: float, given_up: Sequence[str]
+) -> None:
+    """Follow a store as it grows: close each day, restate late posts, keep the live figure."""
+    from riftwatch.store.store import NoStoreError, Store
+    from riftwatch_cli.services import start_service
+    from riftwatch_cli.summary import print_summary
+    from riftwatch_cli.terminal import console
+    from riftwatch_stream.monitor import Monitor
+    from riftwatch_stream.service import logger
+
+    stop, store, waited = start_service(), None, False
+    while store is None:
+        try:
+            store = Store.open(folder, log_url)
+        except NoStoreError:
+            if not waited:
+                logger.info("Waiting for a worker to make the store %s.", folder)
+            waited = True
+            if stop.wait(0.2):
+                return
+    with store.lock():
+        logger.info("Monitoring %s.", folder)
+        Monitor(store, patience_s, given_up).run(stop, drain)
+    print_summary(store.results(), console)

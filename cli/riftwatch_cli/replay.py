@@ -1,0 +1,52 @@
+"""`riftwatch replay`"""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from riftwatch_cli.options import FILE, brokers_option, option, partitions_option, topic_option
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True)
+@brokers_option()
+@topic_option
+@partitions_option
+@option("--speed", type=click.FloatRange(0, min_open=True), help="Times real time: 86400 is a day a second.")
+@option("--debate", "debate_file", type=FILE, help="A debate's TOML file, for its [input] settings.")
+def replay(
+    files: Sequence[str],
+    brokers: str,
+    topic_name: str,
+    partitions: int,
+    speed: float | None,
+    debate_file: Path | None,
+) -> None:
+    """Send FILES into Kafka in event-time order, flat out or at --speed.
+
+    Run it again to resume. Nothing is counted twice.
+    """
+    from riftwatch.debate import Input, load_debate
+    from riftwatch.reading import find_files, open_archive
+    from riftwatch_cli.services import start_service
+    from riftwatch_cli.terminal import progress_bars, say
+    from riftwatch_stream.brokers import Brokers
+    from riftwatch_stream.replay import replay
+    from riftwatch_stream.topic import Topic
+
+    settings = load_debate(debate_file).input if debate_file else Input()
+    archives = [open_archive(path, settings) for path in find_files(files)]
+    stop = start_service()
+    with Topic(Brokers.from_environment(brokers), topic_name) as topic, progress_bars() as progress:
+        topic.create(partitions)
+        outcome = replay(archives, topic, speed, stop, progress)
+    for note in sorted(outcome.others.notes):
+        say(note)
+    if not outcome.finished:
+        say(f"Stopped. Run it again to resume; until then the monitor's clock waits for {outcome.source}.")
+        sys.exit(1)
+    resumed = f", resuming after row {outcome.resumed_at:,}" if outcome.resumed_at else ""
+    others = f"{len(outcome.others.rejects):,} rejects and {outcome.others.notices:,} notices"
+    say(f"Replayed {outcome.posts:,} posts, {others} into {topic_name}{resumed}.")

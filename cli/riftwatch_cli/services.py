@@ -1,0 +1,28 @@
+"""What the commands that keep running have in common."""
+
+import logging
+import threading
+from pathlib import Path
+
+from riftwatch.debate import load_debate
+from riftwatch.settings import Settings
+from riftwatch.store import Store
+from riftwatch_stream.service import logger, stop_on_signals
+
+
+def start_service() -> threading.Event:
+    """Log to stderr, and return the event that asks the service to stop."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    # The Kafka libraries' own logs can quote messages, and so posts.
+    logging.getLogger().addHandler(logging.NullHandler())
+    return stop_on_signals()
+
+
+def store_to_append_to(folder: Path, debate_file: Path, log_url: str | None) -> Store:
+    debate = load_debate(debate_file)
+    store = Store.open_or_create(folder, Settings.of(debate, {}), log_url)
+    store.check_settings(Settings.of(debate, store.settings.labels))
+    return store

@@ -1,0 +1,66 @@
+"""`riftwatch status`"""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from riftwatch_cli.options import brokers_option, log_option, option, store_option, topic_option
+
+if TYPE_CHECKING:
+    from riftwatch_stream.status import Status
+
+
+@click.command()
+@store_option
+@log_option
+@brokers_option(required=False)
+@topic_option
+@option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def status(folder: Path, log_url: str | None, brokers: str | None, topic_name: str, as_json: bool) -> None:
+    """Show a store's counts, clock, lag and last checkpoint; with --brokers, the topic's lag too."""
+    import msgspec
+
+    from riftwatch.store import Store
+    from riftwatch_stream.brokers import Brokers
+    from riftwatch_stream.status import read_status
+    from riftwatch_stream.topic import Topic
+
+    store = Store.open(folder, log_url)
+    with Topic(Brokers.from_environment(brokers), topic_name) if brokers else nullcontext() as topic:
+        found = read_status(store, topic)
+    if as_json:
+        click.echo(msgspec.json.format(msgspec.json.encode(found)).decode())
+    else:
+        for label, text in _lines(found):
+            click.echo(f"{label:<12}{text}")
+
+
+def _lines(status: "Status") -> Iterator[tuple[str, str]]:
+    rows = status.rows
+    yield "Debate", status.debate
+    outcomes = " + ".join(f"{getattr(rows, name):,} {name}" for name in rows.__struct_fields__)
+    yield "Rows", f"{rows.read:,} read = {outcomes}"
+    yield (
+        "Clock",
+        f"{_time(status.clock)}, held by {status.held_by}" if status.clock else "held by no producer",
+    )
+    yield "Producers", ", ".join(status.waiting_for) or "none is running"
+    for start, end in status.gaps:
+        yield "Gap", f"{_time(start)} to {_time(end) if end else 'now'}"
+    if status.topic_lag is not None:
+        yield "Topic lag", f"{status.topic_lag:,} messages are not yet stored"
+    yield "Table lag", f"{status.monitor_lag:,} stored posts are not yet in the tables"
+    yield "Checkpoint", f"up to {status.checkpoint}" if status.checkpoint else "none"
+    if status.live:
+        yield "Live", f"the 7 days to {_time(status.live.as_of)}"
+        for side, figures in status.live.sides.items():
+            l = "undefined" if figures["l"] is None else f"{figures['l']:+.3f}"
+            yield "", f"{side}: l {l}, from {figures['out_pairs']:,.0f} pairs across sides"
+
+
+def _time(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S} UTC"

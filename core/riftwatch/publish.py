@@ -1,0 +1,66 @@
+"""A state and its snapshot, written out as the store's results."""
+
+from collections import Counter
+from itertools import pairwise
+
+import pyarrow.compute as pc
+
+from riftwatch.advance import State
+from riftwatch.clock import find_gaps
+from riftwatch.days import to_date
+from riftwatch.restate import Restatement
+from riftwatch.results import Overview, Results, Tally
+from riftwatch.store import Store
+from riftwatch.store.log import Snapshot
+from riftwatch.store.schema import REJECT
+from riftwatch.store.view import EVER, PostView
+
+BUSY_DAY_POSTS = 100
+
+
+def publish(store: Store, snapshot: Snapshot, view: PostView, state: State, open_day: int) -> Results:
+    debate, day_of = store.settings.debate, store.calendar.day_of
+    gaps = [(day_of(start), EVER if end is None else day_of(end)) for start, end in find_gaps(snapshot.marks)]
+    restated = Restatement(state, debate, gaps + _silences(view.posts_by_day))
+    authors, unknown_authors = restated.authors()
+    first, last = view.span()
+    overview = Overview(
+        log_version=snapshot.version,
+        tally=count_rows(snapshot, view),
+        reject_reasons=_reject_reasons(snapshot),
+        first=first,
+        last=last,
+        authors=authors,
+        unknown_authors=unknown_authors,
+        seed_accounts=dict(zip(debate.sides, state.stance.seeds.counts(), strict=True)),
+        open_day=None if open_day == EVER else to_date(open_day),
+    )
+    results = Results(
+        debate, overview, restated.weeks, restated.windows(), restated.activity, restated.coverage
+    )
+    store.derived.publish(results, restated.accounts(), store.settings)
+    return results
+
+
+def count_rows(snapshot: Snapshot, view: PostView) -> Tally:
+    return Tally(
+        stored=view.posts_by_day.total(),
+        duplicate=view.duplicates,
+        notice=sum(mark.notices for mark in snapshot.marks),
+        filtered=sum(mark.filtered for mark in snapshot.marks),
+        rejected=sum(file.rows for file in snapshot.files(REJECT)),
+    )
+
+
+def _silences(posts_by_day: Counter[int]) -> list[tuple[int, int]]:
+    """Whole days without a post, next to a busy one, are days on which nobody was collecting."""
+    return [
+        (before + 1, after - 1)
+        for before, after in pairwise(sorted(posts_by_day))
+        if after > before + 1 and max(posts_by_day[before], posts_by_day[after]) >= BUSY_DAY_POSTS
+    ]
+
+
+def _reject_reasons(snapshot: Snapshot) -> dict[str, int]:
+    reasons, counts = pc.value_counts(snapshot.records(REJECT, ["reason"])["reason"]).flatten()
+    return dict(Counter(dict(zip(reasons.to_pylist(), counts.to_pylist(), strict=True))).most_common())

@@ -1,0 +1,76 @@
+"""The log's Parquet files."""
+
+import json
+import time
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from deltalake.transaction import AddAction, RemoveAction
+
+from riftwatch.arrays import integers
+from riftwatch.days import to_datetime
+from riftwatch.posts import padded
+from riftwatch.store.schema import POST, RECORDS
+from riftwatch.store.storage import Storage
+
+_FEW_VALUES = ["platform", "kind", "language", "targets.list.element.kind", "source", "reason"]
+
+
+@dataclass(frozen=True)
+class DataFile:
+    written_ms: int
+    record: str
+    path: str  # within the log
+    size: int
+    rows: int
+    # Of its posts. Delta keeps milliseconds, so these are rounded outward.
+    first_us: int | None = None
+    last_us: int | None = None
+
+    def addition(self, changes_data: bool) -> AddAction:
+        statistics: dict[str, object] = {"numRecords": self.rows}
+        for name, time_us in (("minValues", self.first_us), ("maxValues", self.last_us)):
+            if time_us is not None:
+                bound = to_datetime(time_us).isoformat(timespec="milliseconds")
+                statistics[name] = {"created_at": bound.replace("+00:00", "Z")}
+        partition = {"record": self.record}
+        return AddAction(
+            self.path, self.size, partition, self.written_ms, changes_data, json.dumps(statistics)
+        )
+
+    def removal(self, changes_data: bool) -> RemoveAction:
+        return RemoveAction(self.path, changes_data, now_ms(), self.size, {"record": self.record})
+
+
+def write_data_file(storage: Storage, record: str, rows: pa.Table) -> DataFile:
+    content = pa.BufferOutputStream()
+    pq.write_table(
+        rows.select([name for name in rows.column_names if rows[name].null_count < len(rows)]),
+        content,
+        compression="zstd",
+        use_dictionary=_FEW_VALUES,
+        write_statistics=["created_at"],
+        store_schema=False,
+    )
+    path, size = f"record={record}/{uuid.uuid4().hex}.parquet", content.tell()
+    storage.write(path, content.getvalue())
+    if record != POST:
+        return DataFile(now_ms(), record, path, size, len(rows))
+    times = integers(rows["created_at"])
+    first_us, last_us = int(times.min()) // 1000 * 1000, (int(times.max()) + 999) // 1000 * 1000
+    return DataFile(now_ms(), record, path, size, len(rows), first_us, last_us)
+
+
+def read_data_file(storage: Storage, file: DataFile, columns: Sequence[str] | None) -> pa.Table:
+    schema = RECORDS[file.record]
+    schema = schema if columns is None else pa.schema(schema.field(name) for name in columns)
+    with storage.open(file.path) as source:
+        found = pq.ParquetFile(source).read(schema.names, use_threads=False)
+    return padded({name: found[name] for name in found.column_names}, schema, file.rows)
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000

@@ -1,0 +1,77 @@
+"""Messages into the log, exactly once."""
+
+import threading
+from collections.abc import Callable, Iterable
+
+from riftwatch.errors import RiftwatchError
+from riftwatch.ingest import Ingest
+from riftwatch.posts import Batch
+from riftwatch.settings import SCORE_VERSION
+from riftwatch.store import Store
+from riftwatch.store.data_files import now_ms
+from riftwatch.store.log import RETENTION_S, Snapshot
+from riftwatch.store.marks import Marks
+from riftwatch_stream.messages import Message
+from riftwatch_stream.service import persist
+
+Choice = Callable[[Marks], list[Message]]  # what to append to a log that has these marks
+
+
+class Appender:
+    def __init__(self, store: Store) -> None:
+        if store.settings.score_version != SCORE_VERSION:
+            raise RiftwatchError(f"{store.folder} was scored by another version; `riftwatch run` updates it")
+        self._store, self._ingest = store, Ingest(store.log, store.settings.debate)
+
+    def append(self, choose: Choice) -> None:
+        """Others may be appending the same messages, and this process may be frozen at any point.
+
+        1. Choose what the log lacks.
+        2. Score it and write it to files.
+        3. Commit the files with their marks, only onto a version for which the choice is still the same.
+        """
+        while messages := self._choice(choose, self._store.log.snapshot()):
+            if self._try(choose, messages):
+                return
+
+    def _try(self, choose: Choice, messages: list[Message]) -> bool:
+        marks, started_ms = [message.mark for message in messages], now_ms()
+        stamped = Marks().plus(mark._replace(stored_us=1000 * started_ms) for mark in marks)
+        files = self._ingest.stage(Batch.join([message.batch for message in messages]), list(stamped))
+
+        def still_wanted(now: Snapshot) -> bool:
+            safe_from_vacuum = now_ms() - started_ms < 1000 * RETENTION_S / 2
+            return safe_from_vacuum and [message.mark for message in self._choice(choose, now)] == marks
+
+        if self._store.log.commit(files, only_if=still_wanted):
+            return True
+        self._store.log.discard(files)
+        return False
+
+    def _choice(self, choose: Choice, snapshot: Snapshot) -> list[Message]:
+        if self._store.was_rebuilt(snapshot):
+            raise RiftwatchError(f"{self._store.folder} was rebuilt; start again with its new settings")
+        return choose(snapshot.marks)
+
+
+def unseen(messages: Iterable[Message], marks: Marks) -> list[Message]:
+    """Without those that the log, or an earlier one of them, already covers."""
+    new = []
+    for message in messages:
+        if not marks.cover(message.mark):
+            new.append(message)
+            marks = marks.plus([message.mark])
+    return new
+
+
+class StoreOutlet:
+    """For a producer with no broker."""
+
+    def __init__(self, store: Store, stop: threading.Event) -> None:
+        self._appender, self._stop = Appender(store), stop
+
+    def send(self, message: Message) -> None:
+        persist(lambda: self._appender.append(lambda marks: unseen([message], marks)), self._stop)
+
+    def flush(self) -> None:
+        """Nothing waits."""

@@ -1,0 +1,95 @@
+"""How to reach a Kafka cluster. Secrets come from the environment, and go nowhere else."""
+
+import os
+import re
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from kafka import errors
+
+from riftwatch.errors import RiftwatchError
+
+OWN_CLUSTER, SOURCE_CLUSTER = "RIFTWATCH_KAFKA_", "RIFTWATCH_SOURCE_KAFKA_"
+_PROTOCOLS = ("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
+_MECHANISMS = ("SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN")
+_CONNECT_MS = 15_000
+
+
+@dataclass(frozen=True)
+class Brokers:
+    addresses: tuple[str, ...]
+    protocol: str = "PLAINTEXT"
+    tls: ssl.SSLContext | None = None
+    mechanism: str | None = None
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+
+    @staticmethod
+    def from_environment(listed: str, prefix: str = OWN_CLUSTER) -> "Brokers":
+        addresses = tuple(address.strip() for address in listed.split(","))
+        if not all(re.fullmatch(r"([\w.-]+|\[[\da-fA-F:]+\]):\d{1,5}", address) for address in addresses):
+            raise RiftwatchError("brokers must be HOST:PORT, with commas between several")
+        given = {
+            name.removeprefix(prefix): value
+            for name, value in os.environ.items()
+            if name.startswith(prefix) and value
+        }
+        # A password travels in the clear only if the user says so.
+        implied = (
+            "SASL_SSL"
+            if "USERNAME" in given
+            else "SSL"
+            if given.keys() & {"CA_FILE", "CERT_FILE"}
+            else "PLAINTEXT"
+        )
+        protocol = _one_of(_PROTOCOLS, given.get("PROTOCOL", implied), f"{prefix}PROTOCOL")
+        tls = _tls(given, prefix) if protocol.endswith("SSL") else None
+        if not protocol.startswith("SASL"):
+            return Brokers(addresses, protocol, tls)
+        if not given.keys() >= {"USERNAME", "PASSWORD"}:
+            raise RiftwatchError(f"{protocol} needs {prefix}USERNAME and {prefix}PASSWORD")
+        mechanism = _one_of(_MECHANISMS, given.get("MECHANISM", _MECHANISMS[0]), f"{prefix}MECHANISM")
+        return Brokers(addresses, protocol, tls, mechanism, given["USERNAME"], given["PASSWORD"])
+
+    def client_settings(self) -> dict[str, Any]:
+        """For any client of kafka-python."""
+        return {
+            "bootstrap_servers": list(self.addresses),
+            "bootstrap_timeout_ms": _CONNECT_MS,
+            "reconnect_backoff_max_ms": 2_000,
+            "client_id": "riftwatch",
+            "security_protocol": self.protocol,
+            "ssl_context": self.tls,
+            "sasl_mechanism": self.mechanism,
+            "sasl_plain_username": self.username,
+            "sasl_plain_password": self.password,
+        }
+
+    @contextmanager
+    def failures(self) -> Iterator[None]:
+        """What may pass becomes an OSError; what the user must mend, a RiftwatchError."""
+        where = f"Kafka at {','.join(self.addresses)} ({self.protocol})"
+        try:
+            yield
+        except errors.KafkaError as error:
+            passing = error.retriable or isinstance(error, errors.KafkaTimeoutError)
+            raise (OSError if passing else RiftwatchError)(f"{where}: {error}") from error
+
+
+def _one_of(choices: tuple[str, ...], value: str, variable: str) -> str:
+    if value.upper() not in choices:
+        raise RiftwatchError(f"{variable} must be one of {', '.join(choices)}")
+    return value.upper()
+
+
+def _tls(given: dict[str, str], prefix: str) -> ssl.SSLContext:
+    try:
+        context = ssl.create_default_context(cafile=given.get("CA_FILE"))
+        if "CERT_FILE" in given:
+            context.load_cert_chain(given["CERT_FILE"], given.get("KEY_FILE"), given.get("KEY_PASSWORD", ""))
+    except OSError as error:
+        raise RiftwatchError(f"{prefix}CA_FILE, CERT_FILE or KEY_FILE cannot be loaded: {error}") from error
+    return context

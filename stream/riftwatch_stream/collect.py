@@ -1,0 +1,29 @@
+"""Where a live feed's posts go: a topic, or straight into a store that is monitored beside it."""
+
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+from riftwatch.store import Store
+from riftwatch.store.store import StoreInUseError
+from riftwatch_stream.appender import StoreOutlet
+from riftwatch_stream.monitor import Monitor
+from riftwatch_stream.service import logger
+
+
+@contextmanager
+def monitored_outlet(store: Store, stop: threading.Event) -> Iterator[StoreOutlet]:
+    """The monitor runs on a thread of its own, unless the store already has one."""
+    watched, fed = Store.open(store.folder), threading.Event()
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(watched.lock())
+        except StoreInUseError:
+            logger.info("Another process is monitoring %s; only appending.", store.folder)
+        else:
+            monitoring = stack.enter_context(ThreadPoolExecutor(1)).submit(Monitor(watched).run, fed)
+            monitoring.add_done_callback(lambda _: stop.set())
+            stack.callback(monitoring.result)
+            stack.callback(fed.set)
+        yield StoreOutlet(store, stop)

@@ -1,0 +1,85 @@
+"""A Faust app that only consumes: no tables, no web server, and the store's offsets for its own."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import faust
+from aiokafka.errors import KafkaError
+from faust.transport.drivers import aiokafka as driver
+from faust.types import TP
+
+from riftwatch_stream.brokers import Brokers
+
+# Messages are at most 1 MB, so these bound the memory of a worker that cannot store them.
+BUFFERED_MESSAGES = 64
+_FETCH_BYTES = 4 << 20
+
+StartOffsets = Callable[[list[int]], Awaitable[dict[int, int]]]
+
+
+def make_app(
+    brokers: Brokers, group: str, session_s: float, folder: Path, start_offsets: StartOffsets
+) -> faust.App:
+    app = faust.App(
+        group,
+        broker=[f"kafka://{address}" for address in brokers.addresses],
+        broker_credentials=_credentials(brokers),
+        broker_client_id="riftwatch",
+        broker_session_timeout=session_s,
+        broker_heartbeat_interval=min(1.0, session_s / 3),
+        broker_rebalance_timeout=2 * session_s,
+        broker_request_timeout=3 * session_s,
+        broker_max_poll_records=BUFFERED_MESSAGES,
+        consumer_max_fetch_size=_FETCH_BYTES,
+        consumer_metadata_max_age_ms=10_000,  # to notice new partitions
+        stream_buffer_maxsize=BUFFERED_MESSAGES,
+        stream_wait_empty=False,  # the store fences a worker that has lost its partitions
+        stream_recovery_delay=0,
+        table_standby_replicas=0,
+        topic_allow_declare=False,
+        topic_disable_leader=True,
+        web_enabled=False,
+        datadir=folder,
+    )
+
+    class Thread(driver.AIOKafkaConsumerThread):  # type: ignore[misc]
+        async def _commit(self, offsets: Mapping[TP, int]) -> bool:
+            """Only for tools that watch a group's lag, so a failure is no reason to crash, as Faust would."""
+            with suppress(KafkaError):
+                await self._ensure_consumer().commit(
+                    {driver.ensure_aiokafka_TP(tp): at for tp, at in offsets.items()}
+                )
+            return True
+
+    class Consumer(driver.Consumer):  # type: ignore[misc]
+        def _new_consumer_thread(self) -> Thread:
+            return Thread(self, loop=self.loop, beacon=self.beacon)
+
+        async def seek_to_committed(self) -> Mapping[TP, int]:
+            """Faust calls this after each rebalance, and overrides any seek made before it."""
+            offsets = await start_offsets([tp.partition for tp in self.assignment()])
+            return await seek(app, offsets)
+
+    app.transport.Consumer = Consumer
+    return app
+
+
+async def seek(app: faust.App, offsets: dict[int, int]) -> dict[TP, int]:
+    """Move those of the partitions that this worker has."""
+    places = {tp: offsets[tp.partition] for tp in app.consumer.assignment() if tp.partition in offsets}
+    with suppress(KafkaError, TimeoutError):  # a rebalance has begun, and will end in another seek
+        await app.consumer.seek_wait({driver.ensure_aiokafka_TP(tp): at for tp, at in places.items()})
+    return places
+
+
+def _credentials(brokers: Brokers) -> Any:
+    if brokers.mechanism:
+        return faust.SASLCredentials(
+            username=brokers.username,
+            password=brokers.password,
+            ssl_context=brokers.tls,
+            mechanism=brokers.mechanism,
+        )
+    return faust.SSLCredentials(brokers.tls) if brokers.tls else None

@@ -1,0 +1,1 @@
+"""Live feeds. Each reads from its own kind of source and hands batches to a `Session`."""

@@ -1,0 +1,123 @@
+"""Somebody else's Kafka topic, with one JSON post in each message."""
+
+import threading
+import time
+from collections import defaultdict
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+from kafka import KafkaConsumer, TopicPartition
+
+from riftwatch.arrays import integers
+from riftwatch.errors import RiftwatchError
+from riftwatch.posts import Batch
+from riftwatch.reading import parse_json_lines
+from riftwatch.reading.limits import BLOCK_BYTES
+from riftwatch_stream.feeds.session import LINGER_S, Session
+from riftwatch_stream.service import logger, persist
+from riftwatch_stream.topic import Layout, Topic
+
+_REMEMBER_S = 2.0
+_LOOK_S = 30.0  # for new partitions, or a topic made anew
+
+
+class ForeignTopic:
+    """Reads every partition. Its place is kept under `group`, and only once the posts before it are safe."""
+
+    def __init__(self, topic: Topic, group: str, session: Session, stop: threading.Event) -> None:
+        self._topic, self._group, self._session, self._stop = topic, group, session, stop
+        self._offsets: dict[int, int] = {}
+        self._newest_us: dict[int, int] = {}
+
+    def collect(self, drain: bool) -> None:
+        """With `drain`, stop at the offsets that the topic had at the start."""
+        layout = persist(self._topic.layout, self._stop)
+        if layout is None:
+            raise RiftwatchError(f"there is no topic {self._topic.name!r} to collect from")
+        ends = persist(lambda: self._topic.end_offsets(layout), self._stop)
+        with closing(
+            self._topic.consumer(isolation_level="read_committed", max_poll_records=10_000)
+        ) as consumer:
+            places = self._resume(consumer, layout)
+            remembered = looked = time.monotonic()
+            while not self._stop.is_set():
+                self._forward(consumer, places)
+                if drain and all(self._offsets[place.partition] >= ends[place.partition] for place in places):
+                    break
+                if time.monotonic() - remembered > _REMEMBER_S:
+                    with suppress(OSError):
+                        self._remember()
+                    remembered = time.monotonic()
+                if time.monotonic() - looked > _LOOK_S:
+                    if persist(self._topic.layout, self._stop) != layout:
+                        raise RiftwatchError(
+                            f"{self._topic.name} has new partitions or was made anew; start again"
+                        )
+                    looked = time.monotonic()
+        persist(self._remember, self._stop)
+
+    def _resume(self, consumer: KafkaConsumer, layout: Layout) -> list[TopicPartition]:
+        kept = persist(lambda: self._topic.recall(self._group), self._stop)
+        firsts = persist(lambda: self._topic.first_offsets(layout), self._stop)
+        places = [TopicPartition(self._topic.name, partition) for partition in range(layout.partitions)]
+        consumer.assign(places)
+        for place, first in zip(places, firsts, strict=True):
+            self._offsets[place.partition] = max(first, kept.get(place.partition, (0, ""))[0])
+            consumer.seek(place, self._offsets[place.partition])
+        if any(offset < self._offsets[partition] for partition, (offset, _) in kept.items()):
+            logger.warning(
+                "Retention removed messages of %s before they were read; that is a gap.", self._topic.name
+            )
+        elif watermarks := [int(note) for _, note in kept.values() if note.isdecimal()]:
+            self._session.begin_at(min(watermarks))
+        return places
+
+    def _forward(self, consumer: KafkaConsumer, places: list[TopicPartition]) -> None:
+        with self._topic.brokers.failures():
+            batches = [self._parse(*messages) for messages in _gather(consumer).items()]
+            for place in places:  # past transaction markers too
+                self._offsets[place.partition] = (
+                    consumer.position(place, timeout_ms=100) or self._offsets[place.partition]
+                )
+        behind = [p.partition for p in places if self._offsets[p.partition] < (consumer.highwater(p) or 0)]
+        if batches:
+            not_past_us = min((self._newest_us.get(partition, 0) for partition in behind), default=None)
+            self._session.send(Batch.join(batches), not_past_us)
+        else:
+            self._session.idle()
+
+    def _parse(self, partition: int, messages: list[Any]) -> Batch:
+        # JSON allows a line break only where it allows a space.
+        lines = [(message.value or b"").replace(b"\n", b" ") for message in messages]
+        batch = parse_json_lines(b"\n".join([*lines, b""]), f"kafka:{self._topic.name}:{partition}", 0)
+        if len(batch.posts):
+            newest_us = int(integers(batch.posts["created_at"]).max())
+            self._newest_us[partition] = max(self._newest_us.get(partition, 0), newest_us)
+        offsets = pa.array(
+            [messages[line].offset for line in batch.rejects["position"].to_pylist()], pa.int64()
+        )
+        rejects = batch.rejects.set_column(
+            batch.rejects.schema.get_field_index("position"), "position", offsets
+        )
+        return replace(
+            batch, rejects=rejects, notices=batch.notices + len(messages) - batch.rows
+        )  # empty ones
+
+    def _remember(self) -> None:
+        self._session.outlet.flush()
+        note = str(self._session.watermark_us or "")
+        self._topic.remember(
+            self._group, {partition: (offset, note) for partition, offset in self._offsets.items()}
+        )
+
+
+def _gather(consumer: KafkaConsumer) -> dict[int, list[Any]]:
+    messages: dict[int, list[Any]] = defaultdict(list)
+    size, deadline = 0, time.monotonic() + LINGER_S
+    while size < BLOCK_BYTES and (left_s := deadline - time.monotonic()) > 0:
+        for place, polled in consumer.poll(1 + int(1000 * left_s)).items():
+            messages[place.partition] += polled
+            size += sum(message.serialized_value_size for message in polled)
+    return messages

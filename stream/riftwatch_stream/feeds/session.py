@@ -1,0 +1,70 @@
+"""One run of a live feed: its watermark and its heartbeat."""
+
+import time
+import uuid
+from collections.abc import Callable
+
+from riftwatch.arrays import integers
+from riftwatch.posts import Batch
+from riftwatch.store.marks import FEED, Mark
+from riftwatch_stream.producer import Outlet, Producer
+
+LATENESS_S = 60.0  # how far out of order posts may be and still be on time
+HEARTBEAT_S = 10.0
+LINGER_S = 0.25  # how long a feed gathers posts for one batch
+
+
+class Session:
+    def __init__(
+        self,
+        outlet: Outlet,
+        feed: str,
+        lateness_s: float = LATENESS_S,
+        wall_s: Callable[[], float] = time.time,
+    ) -> None:
+        self.outlet, self._lateness_us, self._wall_s = outlet, int(lateness_s * 1e6), wall_s
+        self._producer = Producer(outlet, Mark(f"{FEED}{feed}:{uuid.uuid4().hex[:12]}", 0, 0))
+        self._newest_us: int | None = None
+        self._sent_s = wall_s()
+        self.rows = 0
+        self.notes: set[str] = set()
+
+    @property
+    def watermark_us(self) -> int | None:
+        return self._producer.reached.watermark_us
+
+    def begin_at(self, time_us: int) -> None:
+        """Nothing has been missed since this time, as when a source lets us resume."""
+        self._producer.reached = self._producer.reached._replace(watermark_us=time_us)
+
+    def send(self, batch: Batch, not_past_us: int | None = None) -> None:
+        """`not_past_us` holds the watermark back for a part of the source that is still behind."""
+        if len(batch.posts):
+            times = integers(batch.posts["created_at"])
+            self._newest_us = max(self._newest_us or 0, int(times.max()))
+            if self.watermark_us is None:
+                self.begin_at(min(int(times.min()), self._now_us()) - self._lateness_us)
+        self.rows += batch.rows
+        self.notes |= batch.notes
+        self._emit(batch, self._newest_us if not_past_us is None else not_past_us)
+
+    def idle(self) -> None:
+        """The source has nothing for us, so event time passes as the wall clock does."""
+        quiet_s = self._wall_s() - self._sent_s
+        if quiet_s >= HEARTBEAT_S:
+            if self._newest_us is not None:
+                self._newest_us += int(quiet_s * 1e6)
+            self._emit(Batch(), self._newest_us)
+
+    def finish(self) -> None:
+        self._producer.finish(self.watermark_us)
+
+    def _emit(self, batch: Batch, reached_us: int | None) -> None:
+        watermark_us = self.watermark_us
+        if watermark_us is not None and reached_us is not None:
+            watermark_us = max(watermark_us, min(reached_us, self._now_us()) - self._lateness_us)
+        self._producer.send(batch, watermark_us)
+        self._sent_s = self._wall_s()
+
+    def _now_us(self) -> int:
+        return int(self._wall_s() * 1e6)

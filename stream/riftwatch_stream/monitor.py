@@ -1,0 +1,108 @@
+"""The monitor: tails the log, closes each day as the clock passes it, and keeps the live figure fresh."""
+
+import threading
+import time
+from collections.abc import Collection
+
+from riftwatch.catch_up import Follower
+from riftwatch.clock import PATIENCE_S, Clock, find_gaps
+from riftwatch.days import from_date, from_datetime
+from riftwatch.results import Overview
+from riftwatch.seed_check import seedless_sides
+from riftwatch.store import Store
+from riftwatch.store.log import RETENTION_S, Snapshot
+from riftwatch.store.marks import FEED, FILE, REPLAY
+from riftwatch.store.schema import POST, REJECT
+from riftwatch.store.upkeep import compact
+from riftwatch.store.view import EVER
+from riftwatch_stream.live import LiveFigure
+from riftwatch_stream.service import logger, persist
+
+_TICK_S = 0.2
+_REST = 3  # times as long as the last catch-up took, since each also has costs that grow with the store
+_RESTATE_S = 24 * 3600
+_CHECKPOINT_S = 3600
+_VACUUM_S = RETENTION_S / 4
+
+
+class Monitor:
+    """Its owner holds the store's lock."""
+
+    def __init__(self, store: Store, patience_s: float = PATIENCE_S, given_up: Collection[str] = ()) -> None:
+        self._store, self._patience_s, self._given_up = store, patience_s, given_up
+        self._follower = Follower(store)
+        manifest = store.derived.manifest()
+        self._published: Overview | None = manifest.overview if manifest else None
+        self._live: LiveFigure | None = None
+        self._covered: object = None  # what the last catch-up saw
+        self._open_day: int | None = None
+        self._caught_up_s = self._rest_until_s = self._vacuumed_s = 0.0
+        self._saved_s = time.time()
+
+    def run(self, stop: threading.Event, drain: bool = False) -> None:
+        while not stop.is_set():
+            if persist(lambda: self.step(time.time()), stop) and drain:
+                break
+            stop.wait(_TICK_S)
+        persist(lambda: self.step(time.time(), last=True), stop)
+
+    def step(self, now_s: float, last: bool = False) -> bool:
+        """Do what is due. Returns whether something has arrived, and no more is expected."""
+        snapshot, now_us = self._store.log.snapshot(), int(now_s * 1e6)
+        clock = Clock.read(snapshot.marks, now_us, self._patience_s, self._given_up)
+        open_day = self._day_to_leave_open(clock)
+        if self._is_due(snapshot, clock, open_day, now_s, last):
+            self._catch_up(snapshot, open_day, now_s)
+        if self._live:
+            self._live.update(snapshot, clock.time_us, now_us)
+        if self._open_day != EVER and (last or now_s - self._saved_s > _CHECKPOINT_S):
+            self._follower.save()
+            self._saved_s = now_s
+        compact(snapshot)
+        if now_s - self._vacuumed_s > _VACUUM_S:
+            self._store.log.vacuum()
+            self._vacuumed_s = now_s
+        return not clock.waiting_for and bool(snapshot.marks.sources(FILE, REPLAY, FEED))
+
+    def _day_to_leave_open(self, clock: Clock) -> int:
+        """The clock's day; but an old archive that is replayed late does not take the tables back."""
+        if clock.time_us is None:
+            return EVER
+        day, published = self._store.calendar.day_of(clock.time_us), self._published
+        if published is None or published.last is None:
+            return day
+        if published.open_day:
+            return max(day, from_date(published.open_day))
+        return day if day >= self._store.calendar.day_of(from_datetime(published.last)) else EVER
+
+    def _is_due(self, snapshot: Snapshot, clock: Clock, open_day: int, now_s: float, last: bool) -> bool:
+        if self._open_day is None:
+            return True
+        if open_day != self._open_day:
+            return last or open_day == EVER or now_s >= self._rest_until_s
+        may_restate = last or now_s - self._caught_up_s >= _RESTATE_S
+        may_restate |= clock.time_us is None and now_s >= self._rest_until_s
+        return may_restate and _contents(snapshot) != self._covered
+
+    def _catch_up(self, snapshot: Snapshot, open_day: int, now_s: float) -> None:
+        started, self._live, self._open_day = time.monotonic(), None, None
+        self._published = overview = self._follower.catch_up(snapshot, open_day).overview
+        self._open_day, self._covered, self._caught_up_s = open_day, _contents(snapshot), now_s
+        self._rest_until_s = now_s + (1 + _REST) * (time.monotonic() - started)
+        state = self._follower.state
+        if overview.last:
+            first_day = state.next_day if open_day == EVER else open_day
+            self._live = LiveFigure(self._store, state, first_day, from_datetime(overview.last))
+        if state.days:
+            closed = f"before {overview.open_day}" if overview.open_day else "of all posts"
+            logger.info("Published the days %s; %s posts are stored.", closed, f"{overview.tally.stored:,}")
+            if seedless := seedless_sides(overview):
+                logger.warning(
+                    "No account has matched the seeds of %s yet.", " or ".join(map(repr, seedless))
+                )
+
+
+def _contents(snapshot: Snapshot) -> object:
+    """Changes with anything that results show, but not with compaction or heartbeats."""
+    rows = [sum(file.rows for file in snapshot.files(record)) for record in (POST, REJECT)]
+    return rows, sum(mark.notices + mark.filtered for mark in snapshot.marks), find_gaps(snapshot.marks)

@@ -1,0 +1,136 @@
+"""An archive into Kafka, in event-time order."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from riftwatch.arrays import integers
+from riftwatch.compiled import Array
+from riftwatch.day_sorter import DaySorter
+from riftwatch.days import Calendar
+from riftwatch.hashing import hash_rows
+from riftwatch.identity import in_canonical_order, rank
+from riftwatch.posts import Batch
+from riftwatch.progress import Progress
+from riftwatch.reading import Archive, Block
+from riftwatch.store.marks import REPLAY, Mark
+from riftwatch.threads import map_ahead
+from riftwatch_stream.producer import Producer, TopicOutlet
+from riftwatch_stream.service import persist
+from riftwatch_stream.topic import Topic
+
+MESSAGE_ROWS = 2048
+_TICK_S = 0.2  # between messages, when they are paced
+_BOOKMARK_S = 2.0
+
+
+class Outcome(NamedTuple):
+    source: str
+    posts: int
+    others: Batch  # the rejects, notices and notes
+    resumed_at: int
+    finished: bool
+
+
+class _Recording:
+    """All the rows of some files. Their order and name depend on the rows alone: others first, then posts."""
+
+    def __init__(self, archives: Sequence[Archive], sorter: DaySorter, progress: Progress) -> None:
+        self._sorter, self.posts = sorter, 0
+        others, ends, digest, total = [Batch()], [], 0, sum(archive.size for archive in archives)
+        for batch, ranks, done in map_ahead(_parse, _blocks(archives)):
+            sorter.add(batch.posts.append_column("rank", pa.array(ranks)))
+            others.append(Batch(Batch().posts, batch.rejects, batch.notices, batch.filtered, batch.notes))
+            self.posts += len(batch.posts)
+            digest += int(ranks.sum()) + int(hash_rows(batch.rejects["raw"]).sum()) + batch.rows
+            if len(batch.posts):
+                times = integers(batch.posts["created_at"])
+                ends += [int(times.min()), int(times.max())]
+            progress("Reading", done, total)
+        self.others = Batch.join(others)
+        self.source = f"{REPLAY}{digest % 2**64:016x}"
+        self.first_us, self.last_us = min(ends, default=None), max(ends, default=None)
+
+    def days(self, skipped: int) -> Iterator[pa.Table]:
+        for _, posts in self._sorter.pop():
+            if skipped < len(posts):
+                yield in_canonical_order(posts).drop_columns("rank").slice(skipped)
+            skipped = max(0, skipped - len(posts))
+
+
+def replay(
+    archives: Sequence[Archive], topic: Topic, speed: float | None, stop: threading.Event, progress: Progress
+) -> Outcome:
+    """`speed` is seconds of event time for each real second; None is flat out."""
+    with DaySorter(Calendar("UTC")) as sorter:
+        recording = _Recording(archives, sorter, progress)
+        # The bookmark only saves time: workers drop whatever they have seen.
+        group = f"riftwatch-{recording.source}".replace(":", "-")
+        position, note = persist(lambda: topic.recall(group), stop).get(0, (0, ""))
+
+        def bookmark(position: int, watermark_us: int | None) -> None:
+            with suppress(OSError):
+                topic.remember(group, {0: (position, str(watermark_us or ""))})
+
+        with persist(lambda: TopicOutlet(topic), stop) as outlet:
+            start = Mark(
+                recording.source, 0, position, first_us=recording.first_us, last_us=recording.last_us
+            )
+            producer = Producer(
+                outlet, start._replace(watermark_us=int(note) if note else recording.first_us)
+            )
+            if position == 0 and recording.others.rows:
+                producer.send(recording.others, recording.first_us)
+            bookmarked = time.monotonic()
+            for posts in _paced(recording.days(producer.reached.end - recording.others.rows), speed, stop):
+                producer.send(Batch(posts), int(integers(posts["created_at"])[-1]))
+                progress("Replaying", producer.reached.end - recording.others.rows, recording.posts)
+                if time.monotonic() - bookmarked > _BOOKMARK_S:
+                    outlet.flush()
+                    bookmark(producer.reached.end, producer.reached.watermark_us)
+                    bookmarked = time.monotonic()
+            outlet.flush()
+            finished = producer.reached.end == recording.others.rows + recording.posts
+            if finished:
+                producer.finish(recording.last_us)
+                bookmark(0, None)  # to replay it again is to send it all again
+            else:
+                bookmark(producer.reached.end, producer.reached.watermark_us)
+    return Outcome(recording.source, recording.posts, recording.others, position, finished)
+
+
+def _paced(days: Iterator[pa.Table], speed: float | None, stop: threading.Event) -> Iterator[pa.Table]:
+    origin: tuple[int, float] | None = None  # one moment, in event time and by the wall clock
+    for posts in days:
+        times, sent = integers(posts["created_at"]), 0
+        origin = origin or (int(times[0]), time.monotonic())
+        while sent < len(posts):
+            if stop.is_set():
+                return
+            due = len(posts)
+            if speed:
+                due = int(
+                    np.searchsorted(times, origin[0] + (time.monotonic() - origin[1]) * speed * 1e6, "right")
+                )
+            if due > sent:
+                yield posts.slice(sent, min(due - sent, MESSAGE_ROWS))
+                sent = min(due, sent + MESSAGE_ROWS)
+            if sent == due < len(posts):
+                stop.wait(_TICK_S)
+
+
+def _blocks(archives: Sequence[Archive]) -> Iterator[tuple[Block, int]]:
+    before = 0
+    for archive in archives:
+        yield from ((block, before + block.bytes_done) for block in archive.blocks())
+        before += archive.size
+
+
+def _parse(item: tuple[Block, int]) -> tuple[Batch, Array, int]:
+    batch = item[0].parse()
+    return batch, rank(batch.posts), item[1]

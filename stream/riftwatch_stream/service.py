@@ -1,0 +1,40 @@
+"""What every long-running command needs: a clean stop, and patience with a failing disk or broker."""
+
+import logging
+import signal
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+logger = logging.getLogger("riftwatch")
+
+_LONGEST_WAIT_S = 10.0
+
+
+def stop_on_signals() -> threading.Event:
+    """Set by the first SIGTERM or Ctrl-C. A second one ends the process at once, which is also safe."""
+    stop = threading.Event()
+
+    def handle(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        threading.Thread(target=stop.set).start()  # the interrupted code may hold the event's lock
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, handle)
+    return stop
+
+
+def persist(attempt: Callable[[], Result], stop: threading.Event) -> Result:
+    """Try until it works. Once `stop` is set, a failure is final."""
+    wait_s = 0.25
+    while True:
+        try:
+            return attempt()
+        except OSError as error:
+            if stop.is_set():
+                raise
+            logger.warning("%s; trying again in %g s", error, wait_s)
+        stop.wait(wait_s)
+        wait_s = min(2 * wait_s, _LONGEST_WAIT_S)
