@@ -4,12 +4,16 @@ import csv
 import json
 import subprocess
 import sys
+import time
 
 import pandas as pd
 
 import riftwatch
 from riftwatch.debate import parse_debate
+from riftwatch.publish import count_rows
+from riftwatch.results import Tally
 from riftwatch.run import run
+from riftwatch.store.store import NoStoreError, Store
 
 TOML = 'name = "pets"\nsides.cats.hashtags = ["CatsRule"]\nsides.dogs.hashtags = ["DogsRule"]\n'
 DEBATE = parse_debate(TOML)
@@ -63,3 +67,21 @@ def assert_same_results(store, other):
     ours, theirs = riftwatch.open_store(store), riftwatch.open_store(other)
     for table in ("weeks", "windows", "accounts"):
         pd.testing.assert_frame_equal(getattr(ours, table)(), getattr(theirs, table)(), check_exact=True)
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return found
+
+
+def tally(store):
+    """What is in a store's log, whether or not anyone has published it."""
+    try:
+        opened = Store.open(store)
+    except NoStoreError:
+        return Tally()
+    snapshot = opened.log.snapshot()
+    return count_rows(snapshot, opened.view(snapshot))

@@ -1,0 +1,160 @@
+"""The commands, against a real broker."""
+
+import json
+import shutil
+from contextlib import closing
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+from kafka import KafkaAdminClient, KafkaProducer, TopicPartition
+
+import riftwatch
+from helpers import assert_same_results, command, tally, wait_until
+from riftwatch.results import Tally
+
+ALL_STORED = Tally(stored=20_000)
+
+
+@pytest.fixture
+def stack(kafka, topic, start, simulated, tmp_path):
+    store, on_topic = tmp_path / "store", ["--brokers", kafka.address, "--topic", topic]
+
+    def replay(*options, posts=simulated.posts, **settings):
+        return start("replay", posts, *on_topic, *options, **settings)
+
+    def worker(*options, debate=simulated.folder / "debate.toml", store=store, **settings):
+        return start("worker", *on_topic, "--debate", debate, "--store", store, *options, **settings)
+
+    def monitor(*options, **settings):
+        return start("monitor", "--store", store, *options, **settings)
+
+    def ends_like_run(expected=ALL_STORED):
+        monitor("--drain").ends()
+        assert_same_results(store, simulated.store)
+        assert tally(store) == expected
+
+    def status():
+        return json.loads(command("status", "--store", store, "--json", *on_topic).stdout)
+
+    with closing(KafkaAdminClient(bootstrap_servers=kafka.address)) as admin:
+        yield SimpleNamespace(**locals())
+
+
+def produce(kafka, topic, values, **settings):
+    with closing(KafkaProducer(bootstrap_servers=kafka.address, linger_ms=20, **settings)) as producer:
+        if settings:
+            producer.init_transactions()
+            producer.begin_transaction()
+        for number, value in enumerate(values):
+            producer.send(topic, value, str(number).encode())
+        producer.commit_transaction() if settings else producer.flush()
+
+
+@pytest.mark.parametrize(("partitions", "workers"), [(1, 1), (1, 3), (8, 1), (8, 3)])
+def test_congress_through_kafka_is_congress_from_a_file(shared, corpus_store, stack, partitions, workers):
+    corpus, expected = shared / "data/congress", corpus_store("congress")
+    services = [stack.worker("--drain", debate=corpus / "debate.toml") for _ in range(workers)]
+    services += [
+        stack.monitor("--drain"),
+        stack.replay("--partitions", partitions, posts=corpus / "posts.csv.gz"),
+    ]
+    for service in services:
+        service.ends()
+    assert_same_results(stack.store, expected)
+    assert tally(stack.store) == Tally(stored=112_638)
+
+
+def test_a_paced_replay_is_followed_stopped_resumed_and_repeated(stack, simulated):
+    worker, monitor = stack.worker(), stack.monitor()
+    replay = stack.replay("--speed", 86_400)
+    wait_until(lambda: "Published the days before" in monitor.said)
+    assert "resume" in replay.stop(status=1)
+    assert "in use" in stack.monitor().ends(status=2)
+    monitor.stop()
+
+    status = stack.status()
+    assert status["held_by"].startswith("replay:")
+    assert status["checkpoint"] < status["clock"] < "2017-10"
+    early = riftwatch.open_store(stack.store).windows()
+    expected = riftwatch.open_store(simulated.store).windows()[: len(early)]
+    pd.testing.assert_frame_equal(early, expected)
+
+    assert "resuming after row" in stack.replay().ends()
+    wait_until(lambda: tally(stack.store).stored == 20_000)
+    assert "resuming" not in stack.replay().ends()
+    wait_until(lambda: stack.status()["topic_lag"] == 0)
+    worker.stop()
+    stack.ends_like_run()
+
+
+def test_poison_is_rejected_and_stops_nothing(stack, kafka, topic):
+    stack.admin.create_topics({topic: {"num_partitions": 2}}, wait_for_metadata=True)
+    # A transaction also leaves offsets that hold no message.
+    produce(kafka, topic, [b'{"text": "secret words"}', b"\xff\x00", None], transactional_id=topic)
+    stack.replay().ends()
+    assert "secret" not in stack.worker("--drain").ends()
+    stack.ends_like_run(Tally(stored=20_000, rejected=3))
+    assert b'{"text": "secret words"}' in riftwatch.open_store(stack.store).rejects()["raw"].tolist()
+
+
+def test_what_retention_removed_is_told_and_can_be_replayed(stack, topic):
+    stack.replay("--partitions", 2).ends()
+    stack.admin.delete_records({TopicPartition(topic, 1): 5})
+    said = stack.worker("--drain").ends(status=2)
+    assert f"retention removed offsets 0 to 4 of {topic} partition 1" in said
+    assert stack.status()["waiting_for"]
+
+    stack.replay().ends()
+    stack.worker("--drain").ends()
+    stack.ends_like_run()
+
+
+def test_a_restored_store_and_a_topic_made_anew(stack, simulated, topic, tmp_path):
+    rows = pd.read_csv(simulated.posts, dtype=str)
+    for number in range(3):
+        rows[number::3].to_csv(tmp_path / f"{number}.csv", index=False)
+    stack.replay(posts=tmp_path / "0.csv").ends()
+    stack.worker("--drain").ends()
+    shutil.copytree(stack.store, tmp_path / "backup")
+    stack.replay(posts=tmp_path / "1.csv").ends()
+    stack.worker("--drain").ends()
+
+    shutil.rmtree(stack.store)
+    shutil.copytree(tmp_path / "backup", stack.store)
+    worker = stack.worker()
+    wait_until(lambda: tally(stack.store).stored == 13_334)
+
+    stack.admin.delete_topics([topic])
+    wait_until(lambda: "was deleted" in worker.said)
+    stack.replay(posts=tmp_path / "2.csv").ends()
+    wait_until(lambda: tally(stack.store).stored == 20_000)
+    worker.stop()
+    stack.ends_like_run()
+
+
+def test_a_foreign_topic_is_collected_once_across_restarts(stack, start, kafka, topic, simulated):
+    theirs = f"{topic}-theirs"
+    stack.admin.create_topics({theirs: {"num_partitions": 3}}, wait_for_metadata=True)
+    rows = pd.read_csv(simulated.posts, dtype=str, keep_default_na=False).to_dict("records")
+    tweets = [json.dumps(row, indent=1).encode() for row in rows]
+    for part in ([b"junk", None, *tweets[:12_000]], tweets[12_000:]):
+        produce(kafka, theirs, part)
+        start("collect", "kafka", "--from-topic", theirs, "--drain", *stack.on_topic).ends()
+    stack.worker("--drain").ends()
+    stack.ends_like_run(Tally(stored=20_000, rejected=1, notice=1))
+    [reject] = riftwatch.open_store(stack.store).rejects().to_dict("records")
+    assert (reject["position"], reject["raw"]) == (0, b"junk")
+
+
+def test_workers_on_other_machines_share_a_log_in_a_bucket(stack, s3, topic, simulated, tmp_path):
+    options, settings = ["--drain", "--log", f"{s3.url}/{topic}"], {"environment": s3.environment}
+    workers = [stack.worker(*options, store=tmp_path / f"machine{n}", **settings) for n in range(2)]
+    for service in [stack.replay("--speed", 10**6), *workers, stack.monitor(*options, **settings)]:
+        service.ends()
+    assert not list(tmp_path.glob("*/log"))
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in s3.environment.items():
+            patch.setenv(name, value)
+        assert_same_results(stack.store, simulated.store)
+        assert tally(stack.store) == ALL_STORED
