@@ -1,5 +1,6 @@
 """How to reach a Kafka cluster. Secrets come from the environment, and go nowhere else."""
 
+import logging
 import os
 import re
 import ssl
@@ -15,7 +16,7 @@ from riftwatch.errors import RiftwatchError
 OWN_CLUSTER, SOURCE_CLUSTER = "RIFTWATCH_KAFKA_", "RIFTWATCH_SOURCE_KAFKA_"
 _PROTOCOLS = ("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
 _MECHANISMS = ("SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN")
-_CONNECT_MS = 15_000
+_CONNECT_MS = 10_000
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,26 @@ class Brokers:
     def failures(self) -> Iterator[None]:
         """What may pass becomes an OSError; what the user must mend, a RiftwatchError."""
         where = f"Kafka at {','.join(self.addresses)} ({self.protocol})"
+        cause, library = _LastCause(), logging.getLogger("kafka.net")
+        library.addHandler(cause)
         try:
             yield
         except errors.KafkaError as error:
             passing = error.retriable or isinstance(error, errors.KafkaTimeoutError)
-            raise (OSError if passing else RiftwatchError)(f"{where}: {error}") from error
+            raise (OSError if passing else RiftwatchError)(f"{where}: {cause.error or error}") from error
+        finally:
+            library.removeHandler(cause)
+
+
+class _LastCause(logging.Handler):
+    """For a wrong password or certificate, kafka-python raises a time-out and only logs the cause."""
+
+    error: Exception | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        for argument in record.args or ():
+            if isinstance(argument, Exception) and not isinstance(argument, errors.KafkaTimeoutError):
+                self.error = argument
 
 
 def _one_of(choices: tuple[str, ...], value: str, variable: str) -> str:

@@ -25,7 +25,7 @@ _OPEN_DAYS = 2  # the clock trails the posts, so the day after the open one may 
 class Live(msgspec.Struct, frozen=True):
     as_of: datetime  # the end of the 7 days, in event time
     open_posts: int  # how many of their posts belong to days that have not closed
-    sides: dict[str, dict[str, float | None]]
+    sides: dict[str, dict[str, int | float | None]]
 
 
 class LiveFigure:

@@ -35,6 +35,7 @@ def persist(attempt: Callable[[], Result], stop: threading.Event) -> Result:
         except OSError as error:
             if stop.is_set():
                 raise
-            logger.warning("%s; trying again in %g s", error, wait_s)
+            if wait_s >= 1:  # a new cluster, for one, needs a moment to choose its coordinators
+                logger.warning("%s; trying again in %g s", error, wait_s)
         stop.wait(wait_s)
         wait_s = min(2 * wait_s, _LONGEST_WAIT_S)

@@ -40,7 +40,7 @@ def test_every_client_can_log_in(kafka, topic, start, tmp_path, name):
     )
     said += start("worker", "--drain", *store, environment=environment).ends() + collect.ends()
     assert tally(tmp_path / "store").stored == 4
-    assert "Collected 2 rows" in said
+    assert "Collected 4 rows" in said
     assert kafka.password not in said
 
 

@@ -68,7 +68,7 @@ def read_data_file(storage: Storage, file: DataFile, columns: Sequence[str] | No
     schema = RECORDS[file.record]
     schema = schema if columns is None else pa.schema(schema.field(name) for name in columns)
     with storage.open(file.path) as source:
-        found = pq.ParquetFile(source).read(schema.names, use_threads=False)
+        found = pq.ParquetFile(source, pre_buffer=storage.is_remote).read(schema.names, use_threads=False)
     return padded({name: found[name] for name in found.column_names}, schema, file.rows)
 
 

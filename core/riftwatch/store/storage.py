@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 import pyarrow as pa
-from deltalake.fs import DeltaStorageHandler
+import pyarrow.fs
 
 from riftwatch.errors import RiftwatchError
 
@@ -14,6 +14,7 @@ BUCKET_SCHEME = "s3://"
 
 class Storage(Protocol):
     uri: str
+    is_remote: bool
 
     def open(self, path: str) -> pa.NativeFile: ...
 
@@ -24,6 +25,8 @@ class Storage(Protocol):
 
 
 class Folder:
+    is_remote = False
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
         self.uri = str(self._folder)
@@ -47,20 +50,27 @@ class Folder:
 
 
 class Bucket:
-    """Uses Delta Lake's own client, so that one set of AWS_* variables serves for everything."""
+    """Set up by the same AWS_* variables as Delta Lake's own client, which writes the commits."""
+
+    is_remote = True
 
     def __init__(self, uri: str) -> None:
         if not uri.startswith(BUCKET_SCHEME) or "@" in uri:
             raise RiftwatchError("--log must be like s3://bucket/path, with credentials in AWS_* variables")
         self.uri = uri.rstrip("/")
-        self._client = DeltaStorageHandler(self.uri)
+        client = pyarrow.fs.S3FileSystem(
+            endpoint_override=os.environ.get("AWS_ENDPOINT_URL"),
+            region=os.environ.get("AWS_REGION", os.environ.get("AWS_DEFAULT_REGION", "us-east-1")),
+            allow_delayed_open=True,  # a small file is then one request
+        )
+        self._files = pyarrow.fs.SubTreeFileSystem(self.uri.removeprefix(BUCKET_SCHEME), client)
 
     def open(self, path: str) -> pa.NativeFile:
-        return self._client.open_input_file(path)
+        return self._files.open_input_file(path)
 
     def write(self, path: str, content: pa.Buffer) -> None:
-        with self._client.open_output_stream(path) as stream:
-            stream.write(content.to_pybytes())
+        with self._files.open_output_stream(path) as stream:
+            stream.write(content)
 
     def delete(self, path: str) -> None:
-        self._client.delete_file(path)
+        self._files.delete_file(path)
