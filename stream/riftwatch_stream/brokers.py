@@ -17,6 +17,7 @@ OWN_CLUSTER, SOURCE_CLUSTER = "RIFTWATCH_KAFKA_", "RIFTWATCH_SOURCE_KAFKA_"
 _PROTOCOLS = ("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
 _MECHANISMS = ("SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN")
 _CONNECT_MS = 10_000
+_TIME_OUTS = (errors.KafkaTimeoutError, errors.RequestTimedOutError)
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class _LastCause(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         for argument in record.args or ():
-            if isinstance(argument, Exception) and not isinstance(argument, errors.KafkaTimeoutError):
+            if isinstance(argument, Exception) and not isinstance(argument, _TIME_OUTS):
                 self.error = argument
 
 
