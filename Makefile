@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint setup constraints
+.PHONY: demo stack test lint setup constraints
 
 demo: setup  ## a simulated debate, from posts to report
 	$(BIN)/riftwatch demo
+
+stack: setup  ## the same through a local Kafka broker; needs Java and Maven
+	$(BIN)/python deploy/local_stack.py
 
 test: setup
 	$(BIN)/pytest -n 2

@@ -1,0 +1,73 @@
+"""Draining a loaded topic, against `run` and against a plain Faust agent with VADER.
+
+Usage: drain_speed.py DATA_FOLDER [--posts N]
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+import pyarrow as pa
+from corpora import read_corpus, time_command, write_repeated
+from kafka import KafkaProducer
+from services import LocalKafka, service
+
+from riftwatch_stream.brokers import Brokers
+from riftwatch_stream.topic import Topic
+
+
+def vader_agent_rate(address: str, name: str, corpus: pa.Table) -> float:
+    with Topic(Brokers((address,)), name) as topic:
+        topic.create(4)
+    with closing(KafkaProducer(bootstrap_servers=address, linger_ms=50, batch_size=1 << 19)) as producer:
+        for tweet in corpus.to_pylist():
+            producer.send(name, msgspec.json.encode(tweet))
+    agent = Path(__file__).with_name("vader_agent.py")
+    return float(
+        subprocess.check_output([sys.executable, agent, address, name, str(len(corpus))]).split()[-1]
+    )
+
+
+def drain_seconds(on_topic: list[str], debate: Path, store: Path) -> float:
+    """One worker and the monitor, from their start until the tables are published and both have exited."""
+    start = time.perf_counter()
+    with (
+        service("worker", *on_topic, "--debate", debate, "--store", store, "--drain") as worker,
+        service("monitor", "--store", store, "--drain") as monitor,
+    ):
+        assert worker.wait(900) == monitor.wait(900) == 0
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--posts", type=int, default=2_000_000)
+    options = parser.parse_args()
+    print("| Posts a second | `run` | `replay` | Drain | Faust with VADER | Drain / `run` | Drain / VADER |")
+    print("|---" * 7 + "|")
+    for name in ("brexit", "congress"):
+        corpus, debate = (
+            read_corpus(options.data / name / "posts.csv.gz"),
+            options.data / name / "debate.toml",
+        )
+        with tempfile.TemporaryDirectory() as temporary, LocalKafka(Path(temporary, "kafka")) as kafka:
+            file, on_topic = Path(temporary, "posts.csv"), ["--brokers", kafka.address, "--topic", name]
+            posts = write_repeated(corpus, options.posts, file)
+            run = (
+                posts / time_command("run", file, "--debate", debate, "--store", Path(temporary, "a")).seconds
+            )
+            replay = posts / time_command("replay", file, *on_topic).seconds
+            drain = posts / drain_seconds(on_topic, debate, Path(temporary, "b"))
+            vader = vader_agent_rate(kafka.address, f"{name}-json", corpus)
+        rates = " | ".join(f"{rate / 1000:.1f}k" for rate in (run, replay, drain, vader))
+        print(f"| {name}, {posts:,} posts | {rates} | {drain / run:.2f} | {drain / vader:.1f}× |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
