@@ -107,7 +107,7 @@ def _session(to: Destination, feed: str) -> Iterator[tuple["Session", threading.
     from riftwatch_stream.service import logger
     from riftwatch_stream.topic import Topic
 
-    stop = start_service()
+    stop = start_service(ends_promptly=not to.folder)
     with ExitStack() as stack:
         outlet: Outlet
         if to.brokers and not to.folder:

@@ -37,7 +37,7 @@ def monitor(
     from riftwatch_stream.monitor import Monitor
     from riftwatch_stream.service import logger
 
-    stop, store, waited = start_service(), None, False
+    stop, store, waited = start_service(ends_promptly=False), None, False
     while store is None:
         try:
             store = Store.open(folder, log_url)

@@ -7,18 +7,24 @@ from pathlib import Path
 from riftwatch.debate import load_debate
 from riftwatch.settings import Settings
 from riftwatch.store import Store
-from riftwatch_stream.service import logger, stop_on_signals
+from riftwatch_stream.service import end_soon_after, logger, stop_on_signals
 
 
-def start_service() -> threading.Event:
-    """Log to stderr, and return the event that asks the service to stop."""
+def start_service(ends_promptly: bool = True) -> threading.Event:
+    """Log to stderr, and return the event that asks the service to stop.
+
+    Whatever monitors a store does not end promptly: it restates and publishes first.
+    """
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     # The Kafka libraries' own logs can quote messages, and so posts.
     logging.getLogger().addHandler(logging.NullHandler())
-    return stop_on_signals()
+    stop = stop_on_signals()
+    if ends_promptly:
+        end_soon_after(stop)
+    return stop
 
 
 def store_to_append_to(folder: Path, debate_file: Path, log_url: str | None) -> Store:

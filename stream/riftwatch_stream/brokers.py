@@ -17,6 +17,8 @@ OWN_CLUSTER, SOURCE_CLUSTER = "RIFTWATCH_KAFKA_", "RIFTWATCH_SOURCE_KAFKA_"
 _PROTOCOLS = ("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
 _MECHANISMS = ("SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN")
 _CONNECT_MS = 10_000
+# A partition with no leader, as during a restart, is said to be led by the unknown broker -1.
+_ALSO_PASSING = (errors.KafkaTimeoutError, errors.UnknownBrokerIdError, errors.BrokerNotAvailableError)
 _TIME_OUTS = (errors.KafkaTimeoutError, errors.RequestTimedOutError)
 
 
@@ -73,16 +75,19 @@ class Brokers:
     @contextmanager
     def failures(self) -> Iterator[None]:
         """What may pass becomes an OSError; what the user must mend, a RiftwatchError."""
-        where = f"Kafka at {','.join(self.addresses)} ({self.protocol})"
         cause, library = _LastCause(), logging.getLogger("kafka.net")
         library.addHandler(cause)
         try:
             yield
         except errors.KafkaError as error:
-            passing = error.retriable or isinstance(error, errors.KafkaTimeoutError)
-            raise (OSError if passing else RiftwatchError)(f"{where}: {cause.error or error}") from error
+            passing = error.retriable or isinstance(error, _ALSO_PASSING)
+            raise self.failure(cause.error or error, passing) from error
         finally:
             library.removeHandler(cause)
+
+    def failure(self, cause: Exception, passing: bool) -> Exception:
+        message = f"Kafka at {','.join(self.addresses)} ({self.protocol}): {cause}"
+        return OSError(message) if passing else RiftwatchError(message)
 
 
 class _LastCause(logging.Handler):

@@ -1,5 +1,6 @@
 """A Faust app that only consumes: no tables, no web server, and the store's offsets for its own."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,12 +10,14 @@ import faust
 from aiokafka.errors import KafkaError
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
+from mode.threads import WorkerThread
 
 from riftwatch_stream.brokers import Brokers
 
 # Messages are at most 1 MB, so these bound the memory of a worker that cannot store them.
 BUFFERED_MESSAGES = 64
 _FETCH_BYTES = 4 << 20
+_LEAVE_WITHIN_S = 2.0
 
 StartOffsets = Callable[[list[int]], Awaitable[dict[int, int]]]
 
@@ -44,18 +47,9 @@ def make_app(
         datadir=folder,
     )
 
-    class Thread(driver.AIOKafkaConsumerThread):  # type: ignore[misc]
-        async def _commit(self, offsets: Mapping[TP, int]) -> bool:
-            """Only for tools that watch a group's lag, so a failure is no reason to crash, as Faust would."""
-            with suppress(KafkaError):
-                await self._ensure_consumer().commit(
-                    {driver.ensure_aiokafka_TP(tp): at for tp, at in offsets.items()}
-                )
-            return True
-
     class Consumer(driver.Consumer):  # type: ignore[misc]
-        def _new_consumer_thread(self) -> Thread:
-            return Thread(self, loop=self.loop, beacon=self.beacon)
+        def _new_consumer_thread(self) -> _ConsumerThread:
+            return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
 
         async def seek_to_committed(self) -> Mapping[TP, int]:
             """Faust calls this after each rebalance, and overrides any seek made before it."""
@@ -64,6 +58,60 @@ def make_app(
 
     app.transport.Consumer = Consumer
     return app
+
+
+def check(app: faust.App) -> None:
+    """Raise what has ended the consumer's work, if anything has."""
+    if failure := app.crash_reason or app.consumer._thread.failure:
+        raise failure
+
+
+class _QuietThread(WorkerThread):  # type: ignore[misc]
+    """It must not keep a failed worker alive, nor print what `check` will report."""
+
+    def __init__(self, service: "_ConsumerThread") -> None:
+        super().__init__(service)
+        self.daemon = True
+
+    def run(self) -> None:
+        try:
+            super().run()
+        except Exception as error:
+            self.service.failure = error
+
+
+class _ConsumerThread(driver.AIOKafkaConsumerThread):  # type: ignore[misc]
+    Worker = _QuietThread
+    failure: Exception | None = None
+
+    async def on_start(self) -> None:
+        await super().on_start()
+        self.add_future(self._watch_group())
+
+    async def _watch_group(self) -> None:
+        """After a refusal aiokafka leaves the group alone until asked for the error, and Faust never asks."""
+        try:
+            while not self.should_stop:
+                self._consumer._coordinator.check_errors()
+                await self.sleep(0.5)
+        except KafkaError as error:
+            self.failure = error
+
+    async def on_thread_stop(self) -> None:
+        """Leaving the group is a courtesy. With no broker, aiokafka waits, or raises its own cancellation."""
+        with suppress(KafkaError, TimeoutError, asyncio.CancelledError):
+            await asyncio.wait_for(super().on_thread_stop(), _LEAVE_WITHIN_S)
+
+    def on_crash(self, *_: object) -> None:
+        """Faust would print a traceback."""
+
+    async def _commit(self, offsets: Mapping[TP, int]) -> bool:
+        """Only for tools that watch a group's lag, so a failure is no reason to crash, as Faust would."""
+        with suppress(KafkaError):
+            await self._ensure_consumer().commit(
+                {driver.ensure_aiokafka_TP(tp): at for tp, at in offsets.items()}
+            )
+        return True
 
 
 async def seek(app: faust.App, offsets: dict[int, int]) -> dict[TP, int]:

@@ -1,19 +1,21 @@
 """A producer numbers its rows and says how far event time has come. An outlet takes its messages."""
 
 from collections import deque
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any, Protocol
 
 import pyarrow as pa
-from kafka import KafkaProducer
+from kafka import KafkaProducer, errors
 
 from riftwatch.posts import REJECTS, Batch
 from riftwatch.reading.limits import MAX_RAW_BYTES
 from riftwatch.store.marks import Mark
 from riftwatch_stream.messages import MAX_MESSAGE_BYTES, Message, encode
+from riftwatch_stream.service import logger
 from riftwatch_stream.topic import Topic
 
 _IN_FLIGHT = 32
+_COMPLAIN_S = 10
 
 
 class Outlet(Protocol):
@@ -85,7 +87,13 @@ class TopicOutlet(AbstractContextManager["TopicOutlet"]):
     def _wait(self, most_in_flight: int) -> None:
         with self._topic.brokers.failures():
             while len(self._in_flight) > most_in_flight:
-                self._in_flight.popleft().get()
+                oldest = self._in_flight[0]
+                with suppress(errors.KafkaTimeoutError):
+                    oldest.get(_COMPLAIN_S)
+                if oldest.is_done:
+                    self._in_flight.popleft().get()
+                else:
+                    logger.warning("Kafka has not confirmed what was sent to %s; waiting.", self._topic.name)
 
 
 def _smaller(message: Message) -> list[Message]:

@@ -1,8 +1,10 @@
 """What every long-running command needs: a clean stop, and patience with a failing disk or broker."""
 
 import logging
+import os
 import signal
 import threading
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -11,6 +13,7 @@ Result = TypeVar("Result")
 logger = logging.getLogger("riftwatch")
 
 _LONGEST_WAIT_S = 10.0
+_GRACE_S = 8.0  # Docker, for one, kills after 10
 
 
 def stop_on_signals() -> threading.Event:
@@ -24,6 +27,22 @@ def stop_on_signals() -> threading.Event:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, handle)
     return stop
+
+
+def end_soon_after(stop: threading.Event) -> None:
+    """The Kafka clients have many waits that nothing interrupts, and a sudden end is as safe as a crash."""
+
+    def end() -> None:
+        stop.wait()
+        time.sleep(_GRACE_S)
+        logger.warning(
+            "Still waiting after %g s, so ending now. Start again to resume; "
+            "rows from a pipe that were not yet confirmed are lost.",
+            _GRACE_S,
+        )
+        os._exit(1)
+
+    threading.Thread(target=end, daemon=True).start()
 
 
 def persist(attempt: Callable[[], Result], stop: threading.Event) -> Result:

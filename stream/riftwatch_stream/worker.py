@@ -3,15 +3,16 @@
 import asyncio
 import tempfile
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from aiokafka.errors import KafkaError
+
 from riftwatch.store import Store
-from riftwatch_stream.faust_app import BUFFERED_MESSAGES, make_app, seek
+from riftwatch_stream.faust_app import BUFFERED_MESSAGES, check, make_app, seek
 from riftwatch_stream.intake import Intake, Record, TopicReplacedError
 from riftwatch_stream.service import logger, persist
 from riftwatch_stream.topic import Layout, Topic
@@ -21,11 +22,18 @@ Result = TypeVar("Result")
 _LINGER_S = 0.3  # for more messages to share a commit
 _LOOK_S = 0.25
 _STALLED_S = 5.0
-_STOP_WITHIN_S = 10.0
+_STOP_WITHIN_S = 5.0
 
 
 def work(store: Store, topic: Topic, session_s: float, drain: bool, stop: threading.Event) -> None:
     """Returns when stopped or drained. Any error that is raised has left nothing half done."""
+    try:
+        persist(lambda: _work(store, topic, session_s, drain, stop), stop)
+    except OSError:
+        logger.info("Stopped while Kafka or the store was failing; the next worker resumes.")
+
+
+def _work(store: Store, topic: Topic, session_s: float, drain: bool, stop: threading.Event) -> None:
     while layout := _wait_for(topic, stop):
         try:
             with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as thread:
@@ -34,6 +42,10 @@ def work(store: Store, topic: Topic, session_s: float, drain: bool, stop: thread
             return
         except TopicReplacedError:
             logger.warning("The topic %s was deleted; starting over with the next of that name.", topic.name)
+        except _StalledError as error:
+            logger.warning("%s", error)
+        except KafkaError as error:
+            raise topic.brokers.failure(error, passing=error.retriable) from error
 
 
 def _wait_for(topic: Topic, stop: threading.Event) -> Layout | None:
@@ -42,6 +54,10 @@ def _wait_for(topic: Topic, stop: threading.Event) -> Layout | None:
     while layout is None and not stop.wait(_LOOK_S):
         layout = persist(topic.layout, stop)
     return layout
+
+
+class _StalledError(Exception):
+    """The topic has messages that nobody stores, though Kafka and the store both answer."""
 
 
 class _Worker:
@@ -59,20 +75,28 @@ class _Worker:
         app.agent(app.topic(topic.name, key_serializer="raw", value_serializer="raw", allow_empty=True))(
             self._agent
         )
-        watching = asyncio.create_task(self._watch(drain))
-        try:
-            await app.start()
+
+        async def serve() -> None:
+            await app.start()  # which waits for as long as the group does not admit us
             logger.info("Storing %s in %s.", topic.name, store.folder)
-            while not (stop.is_set() or watching.done() or self._failure or app.crash_reason):
-                await asyncio.sleep(0.05)
-            failure = self._failure or app.crash_reason or (watching.done() and watching.exception())
+            await asyncio.Future()
+
+        tasks = [asyncio.create_task(serve()), asyncio.create_task(self._watch(drain, session_s))]
+        ended: set[asyncio.Task[None]] = set()
+        try:
+            while not (stop.is_set() or ended):
+                ended, _ = await asyncio.wait(tasks, timeout=0.05)
+                check(app)
+                if self._failure:
+                    raise self._failure
+            for task in ended:
+                task.result()
         finally:
             self._ending.set()
-            watching.cancel()
+            for task in tasks:
+                task.cancel()
             with suppress(TimeoutError):
                 await asyncio.wait_for(app.stop(), _STOP_WITHIN_S)
-        if failure:
-            raise failure
 
     async def _agent(self, stream: Any) -> None:
         """`take` would acknowledge a failed batch, and Faust would restart an agent that raised."""
@@ -87,17 +111,22 @@ class _Worker:
             for event in events:
                 await stream.ack(event)
 
-    async def _watch(self, drain: bool) -> None:
-        """Returns when drained. A partition that should move and does not is sent back to its offset."""
-        since: dict[tuple[int, int], float] = {}
+    async def _watch(self, drain: bool, session_s: float) -> None:
+        """Returns when drained. A partition that should move and does not is sent back to its offset.
+
+        If that does not help, Faust itself is stuck, and perhaps still holds the partition for us.
+        """
+        look_s = _LOOK_S if drain else 4 * _LOOK_S
+        looks: dict[tuple[int, int], int] = {}  # not seconds, since an outage that held us up is no stall
         while not (drain and await self._call(self._intake.is_drained)):
-            backlog, now = await self._call(self._intake.backlog), time.monotonic()
-            since = {place: since.get(place, now) for place in backlog.items()}
-            for place, began in since.items():
-                if now - began > _STALLED_S and self._has(place[0]):
-                    await self._realign(place[0])
-                    since[place] = time.monotonic()
-            await asyncio.sleep(_LOOK_S if drain else 4 * _LOOK_S)
+            backlog = await self._call(self._intake.backlog)
+            looks = {place: looks.get(place, 0) + 1 for place in backlog.items()}
+            for (partition, _), count in looks.items():
+                if count * look_s > 2 * (_STALLED_S + session_s):  # by when any rebalance has ended
+                    raise _StalledError(f"Partition {partition} does not move; joining the group anew.")
+                if count % round(_STALLED_S / look_s) == 0 and self._has(partition):
+                    await self._realign(partition)
+            await asyncio.sleep(look_s)
 
     def _has(self, partition: int) -> bool:
         return self._app.started and any(tp.partition == partition for tp in self._app.consumer.assignment())

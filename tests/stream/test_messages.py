@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pyarrow as pa
 import pytest
-from kafka import TopicPartition
+from kafka import TopicPartition, errors
 
 from helpers import DEBATE, QUARREL, TOML, tally, write_posts
 from riftwatch import RiftwatchError
@@ -91,6 +91,11 @@ def test_an_appender_stops_when_the_store_is_rebuilt(message, store):
     run([], parse_debate(f'neutral_words = ["idiot"]\n{TOML}'), store.folder, rebuilding=True)
     with pytest.raises(RiftwatchError, match="was rebuilt"):
         outlet.send(message)
+
+
+def test_a_partition_without_a_leader_is_waited_for():
+    with pytest.raises(OSError, match="UnknownBrokerId"), Brokers(("127.0.0.1:1",)).failures():
+        raise errors.UnknownBrokerIdError(-1)
 
 
 def test_a_batch_too_large_for_kafka_is_split_and_skipped_offsets_are_refused(message, store, kafka, topic):

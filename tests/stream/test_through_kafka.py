@@ -10,7 +10,7 @@ import pytest
 from kafka import KafkaAdminClient, KafkaProducer, TopicPartition
 
 import riftwatch
-from helpers import assert_same_results, command, tally, wait_until
+from helpers import assert_same_results, command, tally, tweet, wait_until
 from riftwatch.results import Tally
 
 ALL_STORED = Tally(stored=20_000)
@@ -96,6 +96,22 @@ def test_poison_is_rejected_and_stops_nothing(stack, kafka, topic):
     assert "secret" not in stack.worker("--drain").ends()
     stack.ends_like_run(Tally(stored=20_000, rejected=3))
     assert b'{"text": "secret words"}' in riftwatch.open_store(stack.store).rejects()["raw"].tolist()
+
+
+@pytest.mark.parametrize("codec", ["gzip", "snappy", "lz4", "zstd"])
+def test_topics_that_the_broker_compresses_are_read(stack, start, kafka, topic, codec):
+    theirs, compressed = f"{topic}-theirs", {"num_partitions": 1, "configs": {"compression.type": codec}}
+    stack.admin.create_topics({topic: compressed, theirs: compressed}, wait_for_metadata=True)
+    produce(kafka, theirs, [json.dumps(tweet(1, ("7", "ann"), "hello")).encode()])
+    worker = stack.worker("--drain")
+    start("collect", "kafka", "--from-topic", theirs, "--drain", *stack.on_topic).ends()
+    worker.ends()
+    assert tally(stack.store) == Tally(stored=1)
+
+
+def test_a_worker_that_its_group_refuses_says_why(stack, topic):
+    stack.admin.create_topics({topic: {"num_partitions": 1}}, wait_for_metadata=True)
+    assert "InvalidSessionTimeout" in stack.worker("--session-timeout", 9_999).ends(status=2)
 
 
 def test_what_retention_removed_is_told_and_can_be_replayed(stack, topic):
