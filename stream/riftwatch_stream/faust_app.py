@@ -52,9 +52,15 @@ def make_app(
             return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
 
         async def seek_to_committed(self) -> Mapping[TP, int]:
-            """Faust calls this after each rebalance, and overrides any seek made before it."""
-            offsets = await start_offsets([tp.partition for tp in self.assignment()])
-            return await seek(app, offsets)
+            """Faust calls this after each rebalance, and overrides any seek made before it.
+
+            If it outlasts the request time-out, Faust never consumes again, yet keeps its partitions.
+            A worker that cannot store does not answer in time, and can put its offsets right later.
+            """
+            with suppress(TimeoutError):
+                async with asyncio.timeout(session_s):
+                    return await seek(app, await start_offsets([tp.partition for tp in self.assignment()]))
+            return {}
 
     app.transport.Consumer = Consumer
     return app

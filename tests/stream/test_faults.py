@@ -36,11 +36,11 @@ def test_a_worker_that_could_not_store_during_a_rebalance_goes_on(kafka, start, 
     first, usual = start(*worker), resource.getrlimit(resource.RLIMIT_FSIZE)
     wait_until(lambda: "Waiting for the topic" in first.said)
     resource.prlimit(first.process.pid, resource.RLIMIT_FSIZE, (4_000, usual[1]))  # room for its stderr
-    start("replay", simulated.posts, *on_topic).ends()
+    start("replay", simulated.posts, *on_topic, "--speed", 300_000)
     wait_until(lambda: "too large" in first.said)
     second = start(*worker)
     wait_until(lambda: "Storing" in second.said)
-    time.sleep(7)  # Faust gives a seek three sessions
+    time.sleep(8)  # Faust gives a seek three sessions
     resource.prlimit(first.process.pid, resource.RLIMIT_FSIZE, usual)
     assert "anew" not in first.ends()
     second.ends()
