@@ -1,5 +1,6 @@
 """The main job: files in, results out, in one process."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from riftwatch.results import Results
 from riftwatch.seed_check import check_seeds, seedless_sides, unmatched_pins
 from riftwatch.settings import Settings
 from riftwatch.store import Store
-from riftwatch.store.upkeep import compact
+from riftwatch.store.upkeep import compact, prune_history, vacuum
 
 _LABELS_DROPPED = "The store's labels were dropped; to keep them, rebuild with --labels."
 
@@ -46,7 +47,8 @@ def run(
         notes |= add_archives(store, archives, debate.input, progress)
         results = Follower(store).catch_up(store.log.snapshot(), progress=progress)
         compact(store.log.snapshot())
-        store.log.vacuum()
+        prune_history(store.log.snapshot())
+        vacuum(store.log.snapshot(), folder, time.time())
         check_seeds(store, results)
     return results, notes | unmatched_pins(store)
 

@@ -29,12 +29,12 @@ class Appender:
         1. Choose what the log lacks.
         2. Score it and write it to files.
         3. Commit the files with their marks, only onto a version for which the choice is still the same.
+        4. Look again, since a commit onto a version that upkeep has already pruned is lost.
         """
         while messages := self._choice(choose, self._store.log.snapshot()):
-            if self._try(choose, messages):
-                return
+            self._try(choose, messages)
 
-    def _try(self, choose: Choice, messages: list[Message]) -> bool:
+    def _try(self, choose: Choice, messages: list[Message]) -> None:
         marks, started_ms = [message.mark for message in messages], now_ms()
         stamped = Marks().plus(mark._replace(stored_us=1000 * started_ms) for mark in marks)
         files = self._ingest.stage(Batch.join([message.batch for message in messages]), list(stamped))
@@ -43,10 +43,8 @@ class Appender:
             safe_from_vacuum = now_ms() - started_ms < 1000 * RETENTION_S / 2
             return safe_from_vacuum and [message.mark for message in self._choice(choose, now)] == marks
 
-        if self._store.log.commit(files, only_if=still_wanted):
-            return True
-        self._store.log.discard(files)
-        return False
+        if not self._store.log.commit(files, only_if=still_wanted):
+            self._store.log.discard(files)
 
     def _choice(self, choose: Choice, snapshot: Snapshot) -> list[Message]:
         if self._store.was_rebuilt(snapshot):

@@ -13,7 +13,7 @@ from riftwatch.store import Store
 from riftwatch.store.log import RETENTION_S, Snapshot
 from riftwatch.store.marks import FEED, FILE, REPLAY
 from riftwatch.store.schema import POST, REJECT
-from riftwatch.store.upkeep import compact
+from riftwatch.store.upkeep import KEPT_VERSIONS, compact, prune_history, vacuum
 from riftwatch.store.view import EVER
 from riftwatch_stream.live import LiveFigure
 from riftwatch_stream.service import logger, persist
@@ -38,6 +38,7 @@ class Monitor:
         self._open_day: int | None = None
         self._caught_up_s = self._rest_until_s = self._vacuumed_s = 0.0
         self._saved_s = time.time()
+        self._pruned_version = 0
 
     def run(self, stop: threading.Event, drain: bool = False) -> None:
         while not stop.is_set():
@@ -58,11 +59,17 @@ class Monitor:
         if self._open_day != EVER and (last or now_s - self._saved_s > _CHECKPOINT_S):
             self._follower.save()
             self._saved_s = now_s
-        compact(snapshot)
-        if now_s - self._vacuumed_s > _VACUUM_S:
-            self._store.log.vacuum()
-            self._vacuumed_s = now_s
+        self._keep_up(snapshot, now_s)
         return not clock.waiting_for and bool(snapshot.marks.sources(FILE, REPLAY, FEED))
+
+    def _keep_up(self, snapshot: Snapshot, now_s: float) -> None:
+        compact(snapshot)
+        if snapshot.version - self._pruned_version >= KEPT_VERSIONS // 2:
+            prune_history(snapshot)
+            self._pruned_version = snapshot.version
+        if now_s - self._vacuumed_s > _VACUUM_S:
+            vacuum(self._store.log.snapshot(), self._store.folder, now_s)
+            self._vacuumed_s = now_s
 
     def _day_to_leave_open(self, clock: Clock) -> int:
         """The clock's day; but an old archive that is replayed late does not take the tables back."""

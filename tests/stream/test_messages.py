@@ -56,7 +56,8 @@ def test_a_damaged_message_is_poison_or_can_be_stored(message, store):
         except PoisonError:
             continue
     assert 0 < len(sound) < 1_500
-    Appender(store).append(lambda _: sound)
+    renumbered = [Message(Mark("replay:a", n, n + 1), message.batch) for n, message in enumerate(sound)]
+    Appender(store).append(lambda marks: unseen(renumbered, marks))
     assert tally(store.folder).read >= 4 * len(sound) * 0.9
 
 

@@ -11,11 +11,14 @@ import riftwatch
 from helpers import DEBATE, QUARREL, TOML, assert_same_results, command, run_files, tally, write_posts
 from riftwatch.clock import Clock, Gap, find_gaps
 from riftwatch.labels import load_labels
+from riftwatch.posts import Batch
 from riftwatch.reading import parse_json_lines
 from riftwatch.results import Tally
 from riftwatch.settings import Settings
-from riftwatch.store import Store
+from riftwatch.store import Store, upkeep
+from riftwatch.store.log import RETENTION_S
 from riftwatch.store.marks import Mark, Marks
+from riftwatch.store.upkeep import vacuum
 from riftwatch_stream.appender import StoreOutlet
 from riftwatch_stream.feeds.session import Session
 from riftwatch_stream.live import read_live
@@ -166,8 +169,25 @@ def test_late_posts_restarts_and_compaction_end_like_a_run(simulated, tmp_path):
     assert rig.step(last=True)
     assert_same_results(tmp_path, simulated.store)
     assert len(rig.store.log.snapshot().all_files) < 36
-    rig.store.log.vacuum()
+    (tmp_path / "unlisted.json").unlink()
+    vacuum(rig.store.log.snapshot(), tmp_path, now_s=0)
+    vacuum(rig.store.log.snapshot(), tmp_path, now_s=RETENTION_S - 1)
     assert sum(len(posts) for _, posts in reading.days(["text"])) == reading.posts_by_day.total()
+    vacuum(rig.store.log.snapshot(), tmp_path, now_s=RETENTION_S)
+    assert len(list(tmp_path.glob("log/record=*/*"))) == len(rig.store.log.snapshot().all_files)
+    assert tally(tmp_path).stored == 20_000
+
+
+def test_old_history_is_pruned_and_a_sleeper_still_appends(rig, monkeypatch):
+    monkeypatch.setattr(upkeep, "KEPT_VERSIONS", 10)
+    sleeper, busy = Rig(rig.folder, rig.store.settings).feed("sleeper"), rig.feed()
+    rig.send(sleeper, QUARREL[:1])
+    for _ in range(70):
+        busy.send(Batch(notices=1))
+    upkeep.prune_history(rig.store.log.snapshot())
+    assert len(list(rig.folder.glob("log/_delta_log/*.json"))) < 30
+    rig.send(sleeper, QUARREL[1:])
+    assert tally(rig.folder) == Tally(stored=4, notice=70)
 
 
 def test_a_pipe_straight_into_a_store(tmp_path):

@@ -19,13 +19,16 @@ from riftwatch.store.storage import Storage
 from riftwatch.threads import map_ahead
 
 RETENTION_S = 2 * 3600  # how long a reader can rely on the files of its snapshot
+CHECKPOINT_VERSIONS = 50
 
 _PROPERTIES = {
     "riftwatch.format": str(FORMAT_VERSION),
     # Statistics on names or text would outlive the rows that they came from.
     "delta.dataSkippingStatsColumns": "created_at",
-    "delta.deletedFileRetentionDuration": f"interval {RETENTION_S} seconds",
-    "delta.logRetentionDuration": f"interval {RETENTION_S} seconds",
+    # Every commit reads what Delta remembers, so `upkeep` keeps track of old files in its place.
+    "delta.deletedFileRetentionDuration": "interval 1 seconds",
+    "delta.enableExpiredLogCleanup": "false",
+    "delta.checkpointInterval": str(CHECKPOINT_VERSIONS),
 }
 
 
@@ -33,20 +36,20 @@ class Log:
     """Use each from one thread at a time; only `read` and `stage` are safe on any."""
 
     def __init__(self, storage: Storage) -> None:
-        self._storage = storage
+        self.storage = storage
         self._marks, self._mark_files = Marks(), set[DataFile]()
         self._latest: Snapshot | None = None
         self._latest_commit = b""
 
     def exists(self) -> bool:
         with self._failures():
-            return DeltaTable.is_deltatable(self._storage.uri)
+            return DeltaTable.is_deltatable(self.storage.uri)
 
     def create(self) -> None:
         with self._failures():
             try:
                 DeltaTable.create(
-                    self._storage.uri,
+                    self.storage.uri,
                     LOG,
                     mode="ignore",
                     partition_by="record",
@@ -79,7 +82,7 @@ class Log:
 
     def read(self, file: DataFile, columns: Sequence[str] | None = None) -> pa.Table:
         with self._failures(file.path):
-            return read_data_file(self._storage, file, columns)
+            return read_data_file(self.storage, file, columns)
 
     def marks(self, files: Sequence[DataFile]) -> Marks:
         """The marks in some files. Usually most of them were read the last time."""
@@ -95,12 +98,12 @@ class Log:
     def stage(self, record: str, rows: pa.Table) -> list[DataFile]:
         """Write rows to a file that no reader sees until it is committed."""
         with self._failures():
-            return [write_data_file(self._storage, record, rows)] if len(rows) else []
+            return [write_data_file(self.storage, record, rows)] if len(rows) else []
 
     def discard(self, staged: Sequence[DataFile]) -> None:
         with self._failures():
             for file in staged:
-                self._storage.delete(file.path)
+                self.storage.delete(file.path)
 
     def commit(
         self,
@@ -133,23 +136,18 @@ class Log:
                 return True
         return False
 
-    def vacuum(self) -> None:
-        """Delete files that no snapshot of the last RETENTION_S has listed."""
-        with self._failures():
-            self._open().vacuum(dry_run=False, full=True)
-
     def _open(self) -> DeltaTable:
-        table = DeltaTable(self._storage.uri)
+        table = DeltaTable(self.storage.uri)
         found = int(table.metadata().configuration.get("riftwatch.format", 0))
         if found != FORMAT_VERSION:
             raise RiftwatchError(
-                f"{self._storage.uri} has store format {found}, and this Riftwatch reads "
+                f"{self.storage.uri} has store format {found}, and this Riftwatch reads "
                 f"format {FORMAT_VERSION}; upgrade Riftwatch"
             )
         return table
 
     def _commit_text(self, version: int) -> bytes | None:
-        with suppress(FileNotFoundError), self._storage.open(f"_delta_log/{version:020}.json") as file:
+        with suppress(FileNotFoundError), self.storage.open(f"_delta_log/{version:020}.json") as file:
             return bytes(file.read(file.size()))
         return None
 
@@ -160,7 +158,7 @@ class Log:
             yield
         except (DeltaError, pa.ArrowInvalid) as error:
             cause = str(error).partition("backtrace")[0][:500]
-            raise OSError(f"{self._storage.uri}/{path}: {' '.join(cause.split())}") from error
+            raise OSError(f"{self.storage.uri}/{path}: {' '.join(cause.split())}") from error
 
 
 class Snapshot:

@@ -1,6 +1,7 @@
 """Where the log's files are: a folder, or a bucket of S3-compatible storage."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -22,6 +23,9 @@ class Storage(Protocol):
         """Returns once the content would survive a power cut."""
 
     def delete(self, path: str) -> None: ...
+
+    def paths(self, folder: str) -> list[str]:
+        """The files in a folder, which need not exist."""
 
 
 class Folder:
@@ -48,6 +52,9 @@ class Folder:
     def delete(self, path: str) -> None:
         (self._folder / path).unlink(missing_ok=True)
 
+    def paths(self, folder: str) -> list[str]:
+        return [f"{folder}/{path.name}" for path in (self._folder / folder).glob("*")]
+
 
 class Bucket:
     """Set up by the same AWS_* variables as Delta Lake's own client, which writes the commits."""
@@ -73,4 +80,9 @@ class Bucket:
             stream.write(content)
 
     def delete(self, path: str) -> None:
-        self._files.delete_file(path)
+        with suppress(FileNotFoundError):
+            self._files.delete_file(path)
+
+    def paths(self, folder: str) -> list[str]:
+        found = self._files.get_file_info(pyarrow.fs.FileSelector(folder, allow_not_found=True))
+        return [file.path for file in found if file.is_file]

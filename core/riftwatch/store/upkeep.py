@@ -1,18 +1,23 @@
 """Keeps the log quick after any number of small commits. Done by the holder of the store's lock."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
+import msgspec
 import pyarrow as pa
 
+from riftwatch.files import replacing
 from riftwatch.store.data_files import DataFile
-from riftwatch.store.log import Snapshot
+from riftwatch.store.log import CHECKPOINT_VERSIONS, RETENTION_S, Snapshot
 from riftwatch.store.marks import Marks, marks_of, marks_table
-from riftwatch.store.schema import MARK
+from riftwatch.store.schema import MARK, RECORDS
 
 FEWEST_MERGED = 16
 SMALL_BYTES = 1 << 20
 MOST_MERGED_BYTES = 16 << 20
+KEPT_VERSIONS = 10 * CHECKPOINT_VERSIONS
 
 
 def compact(snapshot: Snapshot) -> None:
@@ -26,6 +31,34 @@ def compact(snapshot: Snapshot) -> None:
         removed += files
     if added and not log.commit(added, removed, changes_data=False):
         log.discard(added)
+
+
+def prune_history(snapshot: Snapshot) -> None:
+    """Delete old commits and checkpoints of Delta's, whose folder is listed at every commit."""
+    storage = snapshot.log.storage
+    numbered = (re.fullmatch(r"_delta_log/(\d{20})\.(.*)", path) for path in storage.paths("_delta_log"))
+    history = sorted((int(name[1]), name[2], name[0]) for name in numbered if name)
+    old = snapshot.version - KEPT_VERSIONS
+    start = max((at for at, kind, _ in history if kind == "checkpoint.parquet" and at <= old), default=0)
+    for version, _, path in history:
+        if version < start:
+            storage.delete(path)
+
+
+def vacuum(snapshot: Snapshot, folder: Path, now_s: float) -> None:
+    """Delete the files that the log lists neither now nor at the last sweep, RETENTION_S or more ago."""
+    storage, record = snapshot.log.storage, folder / "unlisted.json"
+    swept_s, suspects = 0.0, set[str]()
+    if record.is_file():
+        swept_s, suspects = msgspec.json.decode(record.read_bytes(), type=tuple[float, set[str]])
+    if suspects and now_s - swept_s < RETENTION_S:
+        return
+    found = {path for kind in RECORDS for path in storage.paths(f"record={kind}")}
+    unlisted = found - {file.path for file in snapshot.all_files}
+    for path in unlisted & suspects:
+        storage.delete(path)
+    with replacing(record) as file:
+        file.write(msgspec.json.encode((now_s, unlisted - suspects)))
 
 
 def _groups(snapshot: Snapshot) -> Iterator[list[DataFile]]:
