@@ -1,10 +1,13 @@
 """Fixtures for real servers on loopback. Each starts when a test first asks, once per pytest process."""
 
 import uuid
+from contextlib import ExitStack
 
 import pytest
 
+from local_alertmanager import LocalAlertmanager
 from local_kafka import HOW_TO_GET
+from local_prometheus import LocalPrometheus
 from local_s3 import local_s3
 from secure_kafka import SecureKafka
 
@@ -30,3 +33,22 @@ def s3(require, tmp_path_factory):
     require("weed", "install SeaweedFS (conda-forge has it as seaweedfs) and put it on PATH")
     with local_s3(tmp_path_factory.mktemp("s3")) as server:
         yield server
+
+
+@pytest.fixture
+def start_prometheus(require, tmp_path_factory):
+    """Call it with addresses by job. Prometheus takes five seconds to find them."""
+    require("prometheus", LocalPrometheus.HOW_TO_GET)
+    with ExitStack() as running:
+        yield lambda targets, alertmanager=None: running.enter_context(
+            LocalPrometheus(tmp_path_factory.mktemp("prometheus"), targets, alertmanager)
+        )
+
+
+@pytest.fixture
+def alertmanager(require, tmp_path_factory):
+    """With the shipped routing, and not yet started, so that a test can subscribe first."""
+    require(LocalAlertmanager.program() or "alertmanager", LocalAlertmanager.HOW_TO_GET)
+    server = LocalAlertmanager(tmp_path_factory.mktemp("alertmanager"))
+    yield server
+    server.stop()

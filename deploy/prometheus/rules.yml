@@ -1,0 +1,94 @@
+groups:
+  # The monitor decides these, and shows each row of its ledger as a series for 24 hours. Looking back for
+  # longer than that, and dropping `instance`, keeps a row one unbroken alert whatever befalls the monitor.
+  - name: riftwatch-debate
+    rules:
+      - alert: RiftwatchHostileWeek
+        expr: >
+          max by (debate, side, kind, week, raised_at)
+          (last_over_time(riftwatch_alert_recorded_timestamp_seconds{kind="hostile_week"}[25h]))
+        labels: {audience: analysts, severity: notice}
+        annotations:
+          summary: "{{ $labels.debate }}: {{ $labels.side }} had a hostile week from {{ $labels.week }}"
+          description: Its l was over a standard deviation above earlier weeks, as some calm weeks are by chance.
+
+      - alert: RiftwatchSurge
+        expr: >
+          max by (debate, side, kind, week, raised_at)
+          (last_over_time(riftwatch_alert_recorded_timestamp_seconds{kind="surge"}[25h]))
+        labels: {audience: analysts, severity: page}
+        annotations:
+          summary: "{{ $labels.debate }}: hostility from {{ $labels.side }} surged in the week of {{ $labels.week }}"
+          description: Its l over the last 7 days is beyond what chance explains. `riftwatch explain` says why.
+
+  - name: riftwatch-health
+    rules:
+      - alert: RiftwatchMonitorDown
+        expr: up{job="riftwatch-monitor"} == 0 or absent(up{job="riftwatch-monitor"})
+        for: 5m
+        labels: {audience: operators, severity: page}
+        annotations:
+          summary: The monitor does not answer
+          description: No hostile week or surge can be raised until it is back.
+
+      - alert: RiftwatchMonitorStuck
+        expr: time() - max by (debate) (riftwatch_monitor_last_step_timestamp_seconds) > 30 * 60
+        labels: {audience: operators, severity: page}
+        annotations:
+          summary: "{{ $labels.debate }}: the monitor has finished no step for 30 minutes"
+          description: Its log says whether it is waiting for the disk or the bucket.
+
+      # Looking back keeps the alert firing after a feed's process has died. The monitor's series covers
+      # a feed that serves no metrics, or whose posts do not reach the store.
+      - alert: RiftwatchFeedStalled
+        expr: >
+          time() - max by (debate, feed) (last_over_time(riftwatch_feed_last_post_timestamp_seconds[1d])) > 30 * 60
+          or
+          time() - max by (debate, feed) (riftwatch_feed_last_stored_timestamp_seconds) > 30 * 60
+        labels: {audience: operators, severity: page}
+        annotations:
+          summary: "The feed {{ $labels.feed }} has brought no post for 30 minutes"
+          description: An outage is not calm. Look at the feed's log, and then at the workers'.
+
+      # Every worker reports every partition, so that a partition that nobody reads is counted too.
+      - record: riftwatch:worker_lag_messages:sum
+        expr: sum by (debate, topic) (min by (debate, topic, partition) (riftwatch_worker_lag_messages))
+
+      - alert: RiftwatchLagGrowing
+        expr: >
+          riftwatch:worker_lag_messages:sum > 100
+          and riftwatch:worker_lag_messages:sum > riftwatch:worker_lag_messages:sum offset 10m
+        for: 15m
+        labels: {audience: operators, severity: notice}
+        annotations:
+          summary: "{{ $labels.debate }}: the workers are falling behind {{ $labels.topic }}"
+          description: Add workers, up to one for each partition, before retention removes what they have not read.
+
+      - alert: RiftwatchWorkerDown
+        expr: >
+          up{job="riftwatch-worker"} == 0
+          or absent(up{job="riftwatch-worker"}) and on () last_over_time(up{job="riftwatch-worker"}[1d])
+        for: 5m
+        labels: {audience: operators, severity: notice}
+        annotations:
+          summary: A worker does not answer
+          description: Its partitions move to the others. With none left, posts wait in Kafka and no lag is reported.
+
+      - alert: RiftwatchManyRejects
+        expr: >
+          sum by (debate) (increase(riftwatch_rows_total{outcome="rejected"}[1h])) > 100
+          and
+          sum by (debate) (increase(riftwatch_rows_total{outcome="rejected"}[1h]))
+          > 0.05 * sum by (debate) (increase(riftwatch_rows_total{outcome!="filtered"}[1h]))
+        for: 5m
+        labels: {audience: operators, severity: notice}
+        annotations:
+          summary: "{{ $labels.debate }}: over 5% of the last hour's rows were rejected"
+          description: "`riftwatch export rejects` gives each one's reason."
+
+      - alert: RiftwatchNightlyOverdue
+        expr: time() - max by (debate) (riftwatch_nightly_last_success_timestamp_seconds) > 30 * 3600
+        labels: {audience: operators, severity: notice}
+        annotations:
+          summary: "{{ $labels.debate }}: the nightly batch has not succeeded for 30 hours"
+          description: The report, communities and cascades are out of date.
