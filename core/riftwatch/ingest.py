@@ -23,8 +23,11 @@ class Ingest:
         posts = batch.posts.combine_chunks()
         scored = self._scorer.score(posts).append_column("id_scope", id_scope(posts))
         scored = scored.append_column("rank", pa.array(rank(posts)))
-        return [
-            *self._log.stage(POST, scored),
-            *self._log.stage(REJECT, batch.rejects),
-            *self._log.stage(MARK, marks_table(marks)),
-        ]
+        files: list[DataFile] = []
+        try:
+            for record, rows in ((POST, scored), (REJECT, batch.rejects), (MARK, marks_table(marks))):
+                files += self._log.stage(record, rows)
+        except OSError:
+            self._log.discard(files)  # or each new attempt would take more of a full disk
+            raise
+        return files

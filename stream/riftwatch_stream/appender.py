@@ -2,19 +2,26 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from riftwatch.errors import RiftwatchError
 from riftwatch.ingest import Ingest
 from riftwatch.posts import Batch
 from riftwatch.settings import SCORE_VERSION
 from riftwatch.store import Store
-from riftwatch.store.data_files import now_ms
+from riftwatch.store.data_files import DataFile, now_ms
 from riftwatch.store.log import RETENTION_S, Snapshot
-from riftwatch.store.marks import Marks
+from riftwatch.store.marks import Mark, Marks
 from riftwatch_stream.messages import Message
 from riftwatch_stream.service import persist
 
 Choice = Callable[[Marks], list[Message]]  # what to append to a log that has these marks
+
+
+class _Staged(NamedTuple):
+    marks: list[Mark]
+    files: list[DataFile]
+    started_ms: int
 
 
 class Appender:
@@ -22,6 +29,7 @@ class Appender:
         if store.settings.score_version != SCORE_VERSION:
             raise RiftwatchError(f"{store.folder} was scored by another version; `riftwatch run` updates it")
         self._store, self._ingest = store, Ingest(store.log, store.settings.debate)
+        self._in_doubt: _Staged | None = None
 
     def append(self, choose: Choice) -> None:
         """Others may be appending the same messages, and this process may be frozen at any point.
@@ -35,16 +43,25 @@ class Appender:
             self._try(choose, messages)
 
     def _try(self, choose: Choice, messages: list[Message]) -> None:
+        marks, in_doubt = [message.mark for message in messages], self._in_doubt
+        staged = in_doubt if in_doubt and in_doubt.marks == marks else self._stage(messages)
+
+        def still_wanted(now: Snapshot) -> bool:
+            safe_from_vacuum = now_ms() - staged.started_ms < 1000 * RETENTION_S / 2
+            return safe_from_vacuum and [message.mark for message in self._choice(choose, now)] == marks
+
+        # A commit that raises may have landed, so its files must stay; used again, they do not pile up.
+        self._in_doubt = staged
+        committed = self._store.log.commit(staged.files, only_if=still_wanted)
+        self._in_doubt = None
+        if not committed and staged is not in_doubt:
+            self._store.log.discard(staged.files)
+
+    def _stage(self, messages: list[Message]) -> _Staged:
         marks, started_ms = [message.mark for message in messages], now_ms()
         stamped = Marks().plus(mark._replace(stored_us=1000 * started_ms) for mark in marks)
         files = self._ingest.stage(Batch.join([message.batch for message in messages]), list(stamped))
-
-        def still_wanted(now: Snapshot) -> bool:
-            safe_from_vacuum = now_ms() - started_ms < 1000 * RETENTION_S / 2
-            return safe_from_vacuum and [message.mark for message in self._choice(choose, now)] == marks
-
-        if not self._store.log.commit(files, only_if=still_wanted):
-            self._store.log.discard(files)
+        return _Staged(marks, files, started_ms)
 
     def _choice(self, choose: Choice, snapshot: Snapshot) -> list[Message]:
         if self._store.was_rebuilt(snapshot):

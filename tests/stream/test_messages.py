@@ -87,6 +87,19 @@ def test_an_appender_that_is_overtaken_before_its_commit_adds_nothing(message, s
     assert len(list(store.folder.glob("log/record=post/*"))) == 1
 
 
+@pytest.mark.parametrize("blocked", ["record=mark", "_delta_log/00000000000000000002.json"])
+def test_an_appender_that_keeps_failing_does_not_fill_the_disk(message, store, blocked):
+    appender, obstacle = Appender(store), store.folder / "log" / blocked
+    obstacle.symlink_to("nowhere")
+    for _ in range(3):
+        with pytest.raises(OSError, match=r"exists|commit"):
+            appender.append(lambda marks: unseen([message], marks))
+    obstacle.unlink()
+    appender.append(lambda marks: unseen([message], marks))
+    assert tally(store.folder) == Tally(stored=4, rejected=1)
+    assert len(list(store.folder.glob("log/record=post/*"))) == 1
+
+
 def test_an_appender_stops_when_the_store_is_rebuilt(message, store):
     outlet = StoreOutlet(store, threading.Event())
     run([], parse_debate(f'neutral_words = ["idiot"]\n{TOML}'), store.folder, rebuilding=True)
