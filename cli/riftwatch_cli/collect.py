@@ -15,6 +15,7 @@ from riftwatch_cli.options import (
     FOLDER,
     Command,
     brokers_option,
+    listen_option,
     log_option,
     option,
     partitions_option,
@@ -34,6 +35,7 @@ class Destination:
     debate_file: Path | None
     log_url: str | None
     lateness_s: float
+    listen: tuple[str, int] | None
 
 
 def destination_options(command: Command) -> Command:
@@ -45,6 +47,7 @@ def destination_options(command: Command) -> Command:
             default=60.0,
             help="Seconds by which posts may be out of order.",
         ),
+        listen_option,
         log_option,
         option("--debate", "debate_file", type=FILE, help="The debate's TOML file; --store needs it."),
         option("--store", "folder", type=FOLDER, help="A store to fill and monitor, in place of --brokers."),
@@ -105,6 +108,7 @@ def _session(to: Destination, feed: str) -> Iterator[tuple["Session", threading.
     from riftwatch_stream.feeds.session import Session
     from riftwatch_stream.producer import Outlet, TopicOutlet
     from riftwatch_stream.service import logger
+    from riftwatch_stream.serving.site import Site
     from riftwatch_stream.topic import Topic
 
     stop = start_service(ends_promptly=not to.folder)
@@ -117,7 +121,7 @@ def _session(to: Destination, feed: str) -> Iterator[tuple["Session", threading.
         elif to.folder and to.debate_file and not to.brokers:
             store = store_to_append_to(to.folder, to.debate_file, to.log_url)
             target_id = store.log.id()
-            outlet = stack.enter_context(monitored_outlet(store, stop))
+            outlet = stack.enter_context(monitored_outlet(store, stop, Site(to.listen)))
         else:
             raise click.UsageError("give either --brokers, or --store and --debate")
         session = Session(outlet, feed, to.lateness_s)

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import click
 
-from riftwatch_cli.options import log_option, option, store_option
+from riftwatch_cli.options import listen_option, log_option, option, store_option
 
 
 @click.command()
 @store_option
 @log_option
+@listen_option
+@option("--notify-history", is_flag=True, help="Notify of the alerts in replayed history too.")
 @option("--drain", is_flag=True, help="Exit once a replayed archive is fully processed.")
 @option(
     "--patience",
@@ -27,7 +29,13 @@ from riftwatch_cli.options import log_option, option, store_option
     help="An unfinished replay, as `status` names it.",
 )
 def monitor(
-    folder: Path, log_url: str | None, drain: bool, patience_s: float, given_up: Sequence[str]
+    folder: Path,
+    log_url: str | None,
+    listen: tuple[str, int] | None,
+    notify_history: bool,
+    drain: bool,
+    patience_s: float,
+    given_up: Sequence[str],
 ) -> None:
     """Follow a store as it grows: close each day, restate late posts, keep the live figure."""
     from riftwatch.store.store import NoStoreError, Store
@@ -36,6 +44,7 @@ def monitor(
     from riftwatch_cli.terminal import console
     from riftwatch_stream.monitor import Monitor
     from riftwatch_stream.service import logger
+    from riftwatch_stream.serving.site import Site
 
     stop, store, waited = start_service(ends_promptly=False), None, False
     while store is None:
@@ -49,5 +58,7 @@ def monitor(
                 return
     with store.lock():
         logger.info("Monitoring %s.", folder)
-        Monitor(store, patience_s, given_up).run(stop, drain)
+        watching = Monitor(store, patience_s, given_up)
+        with Site(listen, notify_history).showing(lambda: watching.bulletin):
+            watching.run(stop, drain)
     print_summary(store.results(), console)

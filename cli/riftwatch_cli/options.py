@@ -12,6 +12,18 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
+class Address(click.ParamType):
+    """Where to listen. A port alone is on loopback."""
+
+    name = "[host:]port"
+
+    def convert(self, value: str, *_: Any, **__: Any) -> tuple[str, int]:
+        host, _colon, port = value.rpartition(":")
+        if not (port.isdecimal() and 0 < int(port) < 2**16):
+            self.fail(f"{value!r} is not like 9464 or 127.0.0.1:9464")
+        return host.strip("[]") or "127.0.0.1", int(port)
+
+
 def option(flag: str, *names: str, **settings: Any) -> Callable[[Command], Command]:
     variable = "RIFTWATCH_" + flag.removeprefix("--").replace("-", "_").upper()
     return click.option(flag, *names, envvar=variable, show_default=True, **settings)
@@ -27,6 +39,9 @@ topic_option = option(
 )
 partitions_option = option(
     "--partitions", type=click.IntRange(1, 1000), default=4, help="If the topic must be made."
+)
+listen_option = option(
+    "--listen", type=Address(), help="Serve HTTP here; the host is 127.0.0.1 unless given."
 )
 
 

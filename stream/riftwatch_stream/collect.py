@@ -10,19 +10,24 @@ from riftwatch.store.store import StoreInUseError
 from riftwatch_stream.appender import StoreOutlet
 from riftwatch_stream.monitor import Monitor
 from riftwatch_stream.service import logger
+from riftwatch_stream.serving.site import Site
 
 
 @contextmanager
-def monitored_outlet(store: Store, stop: threading.Event) -> Iterator[StoreOutlet]:
+def monitored_outlet(store: Store, stop: threading.Event, site: Site) -> Iterator[StoreOutlet]:
     """The monitor runs on a thread of its own, unless the store already has one."""
     watched, fed = Store.open(store.folder), threading.Event()
     with ExitStack() as stack:
         try:
             stack.enter_context(watched.lock())
         except StoreInUseError:
+            if site.address:
+                raise  # there would be nothing to serve
             logger.info("Another process is monitoring %s; only appending.", store.folder)
         else:
-            monitoring = stack.enter_context(ThreadPoolExecutor(1)).submit(Monitor(watched).run, fed)
+            monitor = Monitor(watched)
+            stack.enter_context(site.showing(lambda: monitor.bulletin))
+            monitoring = stack.enter_context(ThreadPoolExecutor(1)).submit(monitor.run, fed)
             monitoring.add_done_callback(lambda _: stop.set())
             stack.callback(monitoring.result)
             stack.callback(fed.set)

@@ -39,6 +39,7 @@ class LiveFigure:
         self._as_of_us = min(newest_us, self._start_us)
         self._read: set[DataFile] = set()
         self._written: tuple[int, int] | None = None
+        self.latest: Live | None = None
 
     def update(self, snapshot: Snapshot, clock_us: int | None, now_us: int) -> None:
         files = [
@@ -63,8 +64,9 @@ class LiveFigure:
     def _write(self) -> None:
         figures = (of_side._asdict() for of_side in self._open.figures(self._as_of_us))
         sides = dict(zip(self._store.settings.debate.sides, figures, strict=True))
+        self.latest = Live(to_datetime(self._as_of_us), self._open.posts, sides)
         with replacing(self._store.folder / _FILE) as file:
-            file.write(msgspec.json.encode(Live(to_datetime(self._as_of_us), self._open.posts, sides)))
+            file.write(msgspec.json.encode(self.latest))
 
 
 def read_live(folder: Path) -> Live | None:

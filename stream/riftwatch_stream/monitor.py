@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Collection
+from dataclasses import replace
 
 from riftwatch.catch_up import Follower
 from riftwatch.clock import PATIENCE_S, Clock, find_gaps
@@ -15,6 +16,7 @@ from riftwatch.store.marks import FEED, FILE, REPLAY
 from riftwatch.store.schema import POST, REJECT
 from riftwatch.store.upkeep import KEPT_VERSIONS, compact, prune_history, vacuum
 from riftwatch.store.view import EVER
+from riftwatch_stream.bulletin import Bulletin, rows_by_outcome, running_feeds
 from riftwatch_stream.live import LiveFigure
 from riftwatch_stream.service import logger, persist
 
@@ -39,6 +41,7 @@ class Monitor:
         self._caught_up_s = self._rest_until_s = self._vacuumed_s = 0.0
         self._saved_s = time.time()
         self._pruned_version = 0
+        self.bulletin = Bulletin.left_in(store)
 
     def run(self, stop: threading.Event, drain: bool = False) -> None:
         while not stop.is_set():
@@ -49,18 +52,30 @@ class Monitor:
 
     def step(self, now_s: float, last: bool = False) -> bool:
         """Do what is due. Returns whether something has arrived, and no more is expected."""
-        snapshot, now_us = self._store.log.snapshot(), int(now_s * 1e6)
+        started, now_us = time.monotonic(), int(now_s * 1e6)
+        snapshot = self._store.log.snapshot()
         clock = Clock.read(snapshot.marks, now_us, self._patience_s, self._given_up)
         open_day = self._day_to_leave_open(clock)
         if self._is_due(snapshot, clock, open_day, now_s, last):
             self._catch_up(snapshot, open_day, now_s)
         if self._live:
             self._live.update(snapshot, clock.time_us, now_us)
+        self._announce(snapshot, clock, now_s + time.monotonic() - started)
         if self._open_day != EVER and (last or now_s - self._saved_s > _CHECKPOINT_S):
             self._follower.save()
             self._saved_s = now_s
         self._keep_up(snapshot, now_s)
         return not clock.waiting_for and bool(snapshot.marks.sources(FILE, REPLAY, FEED))
+
+    def _announce(self, snapshot: Snapshot, clock: Clock, now_s: float) -> None:
+        self.bulletin = replace(
+            self.bulletin,
+            live=self._live.latest if self._live else None,
+            clock=clock,
+            rows=rows_by_outcome(snapshot),
+            feeds_stored_s=running_feeds(snapshot.marks),
+            stepped_s=now_s,
+        )
 
     def _keep_up(self, snapshot: Snapshot, now_s: float) -> None:
         compact(snapshot)
@@ -93,9 +108,14 @@ class Monitor:
 
     def _catch_up(self, snapshot: Snapshot, open_day: int, now_s: float) -> None:
         started, self._live, self._open_day = time.monotonic(), None, None
-        self._published = overview = self._follower.catch_up(snapshot, open_day).overview
+        results = self._follower.catch_up(snapshot, open_day)
+        self._published = overview = results.overview
+        took_s = time.monotonic() - started
+        self.bulletin = replace(
+            self.bulletin, results=results, rows=rows_by_outcome(snapshot), catch_up_s=took_s
+        )
         self._open_day, self._covered, self._caught_up_s = open_day, _contents(snapshot), now_s
-        self._rest_until_s = now_s + (1 + _REST) * (time.monotonic() - started)
+        self._rest_until_s = now_s + (1 + _REST) * took_s
         state = self._follower.state
         if overview.last:
             first_day = state.next_day if open_day == EVER else open_day

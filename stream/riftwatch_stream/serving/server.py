@@ -1,0 +1,75 @@
+"""An HTTP server on a thread of its own, so that it answers while the monitor works."""
+
+import asyncio
+import ipaddress
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from riftwatch.errors import RiftwatchError
+from riftwatch_stream.service import logger
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; "
+    "style-src 'unsafe-inline'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+@contextmanager
+def serving(routes: Iterable[web.RouteDef], host: str, port: int) -> Iterator[None]:
+    app = web.Application()
+    app.add_routes(routes)
+    app.on_response_prepare.append(_add_headers)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+
+    @web.middleware
+    async def refuse_rebinding(request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Any website can point a name of its own at 127.0.0.1, and have its visitor's browser read us."""
+        is_private = all(_is_loopback(address[0]) for address in runner.addresses)
+        if is_private and not _is_loopback(name := _host_asked_for(request)) and name != host.lower():
+            raise web.HTTPMisdirectedRequest(text="Ask for this server as localhost or 127.0.0.1.\n")
+        return await handler(request)
+
+    app.middlewares.append(refuse_rebinding)
+    with ExitStack() as stack:
+        loop = asyncio.new_event_loop()
+        stack.callback(loop.close)
+        loop.run_until_complete(runner.setup())
+        stack.callback(lambda: loop.run_until_complete(runner.cleanup()))
+        site = web.TCPSite(runner, host, port)
+        try:
+            loop.run_until_complete(site.start())
+        except (OSError, UnicodeError) as error:
+            number = getattr(error, "errno", None) or 0
+            reason = os.strerror(number) if number > 0 else "no such host"
+            raise RiftwatchError(f"cannot listen on {host}:{port}: {reason}") from error
+        thread = threading.Thread(target=loop.run_forever, name="http", daemon=True)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(loop.call_soon_threadsafe, loop.stop)
+        logger.info("Serving %s.", site.name)
+        yield
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+
+
+def _host_asked_for(request: web.Request) -> str:
+    try:
+        return request.url.host or ""
+    except ValueError:
+        raise web.HTTPBadRequest(text="The Host header is malformed.\n") from None
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
