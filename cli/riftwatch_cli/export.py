@@ -10,6 +10,7 @@ from riftwatch_cli.options import FILE, option, store_option
 TABLES = (
     "weeks",
     "windows",
+    "alerts",
     "accounts",
     "posts",
     "interactions",

@@ -30,10 +30,13 @@ class StoreReader:
         return f"<Riftwatch store of {self.debate.name!r} in {self._folder}>"
 
     def weeks(self) -> pd.DataFrame:
-        return self._frame("weeks")
+        return self._frame("weeks").astype({"hostile": "boolean"})
 
     def windows(self) -> pd.DataFrame:
         return self._frame("windows")
+
+    def alerts(self) -> pd.DataFrame:
+        return self._frame("alerts")
 
     def accounts(self) -> pd.DataFrame:
         return self._frame("accounts")
@@ -69,7 +72,7 @@ def polarization(
     sides: Mapping[Hashable, str] | pd.Series | pd.DataFrame,
     timezone: str = "UTC",
 ) -> pd.DataFrame:
-    """l and its parts for each side, and for each week if the frame has a `created_at` column.
+    """l, its interval and its parts for each side, and for each week if the frame has a `created_at` column.
 
     `interactions` needs `source`, `target` and `score` in [-1, 1]; rows whose `kind` is "repost" or whose
     score is missing are left out. `sides` maps accounts to sides, or is a frame of `account` and `side`.
@@ -106,7 +109,7 @@ def polarization(
             measure(network, side_numbers.astype(np.int8), len(names)), columns=Figures._fields
         )
         frame.insert(0, "side", names)
-        return frame.astype(dict.fromkeys(Figures._fields[:5], float))
+        return frame.astype({name: float for name in Figures._fields if not name.endswith("_pairs")})
 
     if "created_at" not in interactions or interactions.empty:
         return figures(np.flatnonzero(counted))

@@ -1,6 +1,5 @@
 """What a set of results says, in figures and plain sentences. The report and the summary both show these."""
 
-import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -10,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
+from riftwatch.affect.band import Band
 from riftwatch.results import Results, Tally
 
 FEW_PAIRS = 100  # with fewer, across sides or within, chance alone moves l a good deal
@@ -29,6 +29,9 @@ class Reading(NamedTuple):
     out_pairs: int
     in_pairs: int
     complete: bool
+    l_low: float | None
+    l_high: float | None
+    cross_share: float | None
 
     @property
     def has_few_pairs(self) -> bool:
@@ -37,21 +40,6 @@ class Reading(NamedTuple):
     @property
     def is_reliable(self) -> bool:
         return self.l is not None and self.complete and not self.has_few_pairs
-
-
-class Band(NamedTuple):
-    """The mean of l and its sample standard deviation: the dotted lines of Figure 1 in Tyagi et al."""
-
-    mean: float
-    sd: float
-
-    @property
-    def low(self) -> float:
-        return self.mean - self.sd
-
-    @property
-    def high(self) -> float:
-        return self.mean + self.sd
 
 
 class Coverage(NamedTuple):
@@ -81,8 +69,7 @@ class SideFindings:
 
     @cached_property
     def band(self) -> Band | None:
-        values = list(self.complete_l.values())
-        return Band(statistics.mean(values), statistics.stdev(values)) if len(values) >= 2 else None
+        return Band.of(self.complete_l.values())
 
     @property
     def mostly_has_few_pairs(self) -> bool:

@@ -6,6 +6,7 @@ from itertools import pairwise
 import pyarrow.compute as pc
 
 from riftwatch.advance import State
+from riftwatch.alerts import ledger
 from riftwatch.clock import find_gaps
 from riftwatch.days import to_date
 from riftwatch.restate import Restatement
@@ -34,9 +35,11 @@ def publish(store: Store, snapshot: Snapshot, view: PostView, state: State, open
         unknown_authors=unknown_authors,
         seed_accounts=dict(zip(debate.sides, state.stance.seeds.counts(), strict=True)),
         open_day=None if open_day == EVER else to_date(open_day),
+        baseline_weeks={side: watch.baseline_weeks for side, watch in restated.watches.items()},
     )
+    alerts = ledger.record(store, restated.watches, _first_unsettled_day(view.posts_by_day, open_day))
     results = Results(
-        debate, overview, restated.weeks, restated.windows(), restated.activity, restated.coverage
+        debate, overview, restated.weeks, restated.windows(), restated.activity, restated.coverage, alerts
     )
     store.derived.publish(results, restated.accounts(), store.settings)
     return results
@@ -50,6 +53,16 @@ def count_rows(snapshot: Snapshot, view: PostView) -> Tally:
         filtered=sum(mark.filtered for mark in snapshot.marks),
         rejected=sum(file.rows for file in snapshot.files(REJECT)),
     )
+
+
+def _first_unsettled_day(posts_by_day: Counter[int], open_day: int) -> int:
+    """The ledger cannot take a row back, so it waits for days that punctual posts can no longer change.
+
+    The next file may continue an archive's last day. And whether a silence is a gap depends on the whole
+    of the day that ends it.
+    """
+    growing = max(posts_by_day, default=EVER) if open_day == EVER else open_day
+    return max((day for day in posts_by_day if day < growing), default=-EVER) + 1
 
 
 def _silences(posts_by_day: Counter[int]) -> list[tuple[int, int]]:

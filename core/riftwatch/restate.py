@@ -1,5 +1,6 @@
 """The tables of results: every account judged once more, and every week restated under those sides."""
 
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -7,8 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from riftwatch.advance import State
+from riftwatch.affect.band import Band
 from riftwatch.affect.measures import Figures, measure
 from riftwatch.affect.network import COUNT
+from riftwatch.alerts.watch import Watch, watch
 from riftwatch.arrays import distinct
 from riftwatch.compiled import Array
 from riftwatch.days import WEEK_DAYS, monday_of, to_date
@@ -47,15 +50,27 @@ class Restatement:
                     "measured": int(network.between_sides(self._sides).sums[:, COUNT].sum()),
                 }
             )
+        for name in self._names:
+            _mark_hostile([week for week in weeks if week["side"] == name])
         self.weeks = pa.Table.from_pylist(weeks, WEEKS)
         self.activity = pa.Table.from_pylist(activity, ACTIVITY)
         self.coverage = pa.Table.from_pylist(coverage, COVERAGE)
 
+    @cached_property
+    def watches(self) -> dict[str, Watch]:
+        """Alerts are not restated: they see each day under the sides of that day."""
+        days = [(day, record.figures, self._is_complete(day)) for day, record in self._state.days.items()]
+        return {
+            name: watch((day, figures[side], complete) for day, figures, complete in days)
+            for side, name in enumerate(self._names)
+        }
+
     def windows(self) -> pa.Table:
         rows = [
-            {"day": to_date(day)} | row
+            row
+            | {"day": to_date(day), "surge_threshold": seen.thresholds.get(day), "surge": day in seen.surging}
             for day, record in self._state.days.items()
-            for row in self._figure_rows(record.figures, last_day=day)
+            for row, seen in zip(self._figure_rows(record.figures, day), self.watches.values(), strict=True)
         ]
         return pa.Table.from_pylist(rows, WINDOWS)
 
@@ -80,10 +95,13 @@ class Restatement:
         counts: list[int] = np.bincount(self._sides[accounts] + 1, minlength=len(self._names) + 1).tolist()
         return counts
 
-    def _figure_rows(self, figures: list[Figures], last_day: int) -> list[Row]:
+    def _is_complete(self, last_day: int) -> bool:
         first_day = last_day - WEEK_DAYS + 1
-        complete = first_day in self._state.days and last_day in self._state.days
-        complete &= not any(start <= last_day and first_day <= end for start, end in self._gaps)
+        in_span = first_day in self._state.days and last_day in self._state.days
+        return in_span and not any(start <= last_day and first_day <= end for start, end in self._gaps)
+
+    def _figure_rows(self, figures: list[Figures], last_day: int) -> list[Row]:
+        complete = self._is_complete(last_day)
         return [
             {"side": name, **of_side._asdict(), "complete": complete}
             for name, of_side in zip(self._names, figures, strict=True)
@@ -97,3 +115,10 @@ class Restatement:
             {"side": name, "posts": posts, "accounts": accounts} for name, posts, accounts in counts
         )
         return [*known, unknown]
+
+
+def _mark_hostile(weeks: list[Row]) -> None:
+    comparable = [week for week in weeks if week["complete"] and week["l"] is not None]
+    if band := Band.of([week["l"] for week in comparable]):
+        for week in comparable:
+            week["hostile"] = week["l"] > band.high

@@ -7,6 +7,7 @@ import msgspec
 import pyarrow as pa
 
 from riftwatch.debate import Debate
+from riftwatch.posts import TIME
 
 _FIGURES = [
     ("side", pa.string()),
@@ -14,11 +15,19 @@ _FIGURES = [
     ("out_pairs", pa.int64()),
     ("in_pairs", pa.int64()),
     ("complete", pa.bool_()),
+    *((name, pa.float64()) for name in ("l_low", "l_high", "cross_share")),
 ]
 
 # These four have rows for every week or day of the data's span, quiet ones too, in order.
-WEEKS = pa.schema([("week", pa.date32()), *_FIGURES])
-WINDOWS = pa.schema([("day", pa.date32()), *_FIGURES])  # the 7 days that end with `day`
+WEEKS = pa.schema([("week", pa.date32()), *_FIGURES, ("hostile", pa.bool_())])  # null: not comparable
+WINDOWS = pa.schema(
+    [
+        ("day", pa.date32()),  # the last of the 7
+        *_FIGURES,
+        ("surge_threshold", pa.float64()),  # null: a short baseline, a gap or too few pairs
+        ("surge", pa.bool_()),
+    ]
+)
 ACTIVITY = pa.schema(
     [
         ("week", pa.date32()),
@@ -41,6 +50,17 @@ ACCOUNTS = pa.schema(
         ("side", pa.string()),
         ("confidence", pa.float64()),
         ("posts", pa.int64()),  # 0: only mentioned or reposted
+    ]
+)
+ALERTS = pa.schema(
+    [
+        ("week", pa.date32()),
+        ("side", pa.string()),
+        ("kind", pa.string()),
+        ("raised_at", TIME),  # in event time: the end of the day that decided it
+        ("l", pa.float64()),
+        ("threshold", pa.float64()),
+        ("recorded_at", TIME),  # by the wall clock
     ]
 )
 
@@ -71,6 +91,7 @@ class Overview(msgspec.Struct, frozen=True):
     unknown_authors: int
     seed_accounts: dict[str, int]  # by side, pinned accounts included
     open_day: date | None = None  # the tables stop before it; None if they cover every post
+    baseline_weeks: dict[str, int] = {}  # by side; alerts wait for `alerts.rules.BASELINE_WEEKS_NEEDED`
 
 
 @dataclass(frozen=True)
@@ -83,3 +104,4 @@ class Results:
     windows: pa.Table
     activity: pa.Table
     coverage: pa.Table
+    alerts: pa.Table

@@ -9,7 +9,7 @@ from riftwatch.debate import Debate, Input
 # Raised whenever the same posts and settings would give other numbers. A store is then brought up to
 # date from its own log: scored again for the first, advanced again for either.
 SCORE_VERSION = 1
-ADVANCE_VERSION = 1
+ADVANCE_VERSION = 2
 
 
 class Settings(msgspec.Struct, frozen=True):

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 import pyarrow as pa
 
 from riftwatch.debate import Debate, Side
-from riftwatch.results import ACTIVITY, COVERAGE, WEEKS, WINDOWS, Overview, Results, Tally
+from riftwatch.results import ACTIVITY, ALERTS, COVERAGE, WEEKS, WINDOWS, Overview, Results, Tally
 
 MONDAY = date(2018, 1, 1)
 
@@ -16,7 +16,9 @@ def week(l, out_pairs=200, in_pairs=500, complete=True):
     return figures | {"out_pairs": out_pairs, "in_pairs": in_pairs, "complete": complete}
 
 
-def results(sides, name="tea", simulated=False, timezone="UTC", coverage=(1000, 800, 600), **overview):
+def results(
+    sides, name="tea", simulated=False, timezone="UTC", coverage=(1000, 800, 600), alerts=(), **overview
+):
     """`sides` gives each side's weeks: an l, None, or a `week`. `coverage` is that of every week."""
     sides = {side: [w if isinstance(w, dict) else week(w) for w in weeks] for side, weeks in sides.items()}
     mondays = [MONDAY + timedelta(weeks=n) for n in range(max(map(len, sides.values())))]
@@ -44,6 +46,7 @@ def results(sides, name="tea", simulated=False, timezone="UTC", coverage=(1000, 
         pa.Table.from_pylist(
             [dict(zip(COVERAGE.names, (day, *coverage), strict=True)) for day in mondays], COVERAGE
         ),
+        pa.Table.from_pylist(list(alerts), ALERTS),
     )
 
 

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riftwatch.affect.network import NEGATIVE, POSITIVE, Network
+from riftwatch.affect.network import COUNT, NEGATIVE, POSITIVE, Network
+from riftwatch.affect.resample import INSIDE, OUTSIDE, interval
 from riftwatch.compiled import Array, kernel
 from riftwatch.posts import MILLION
-
-_INSIDE, _OUTSIDE = range(2)
 
 
 class Figures(NamedTuple):
@@ -22,24 +21,33 @@ class Figures(NamedTuple):
     emd: float | None
     out_pairs: int
     in_pairs: int
+    l_low: float | None  # a 95% interval
+    l_high: float | None
+    cross_share: float | None  # of the side's measured interactions, those aimed at another side
 
 
 def measure(network: Network, sides: Array, side_count: int) -> list[Figures]:
     """The figures of each side, over the edges that it sends. `sides[account]` is -1 for unknown."""
-    totals, groups, weights = _split(network.pairs, network.sums, sides, side_count)
-    figures = []
-    for side in range(side_count):
-        inside, outside = (np.sort(weights[groups == 2 * side + way]) for way in (_INSIDE, _OUTSIDE))
-        positive, negative = (
-            ei_index(totals[side, _OUTSIDE, sign], totals[side, _INSIDE, sign])
-            for sign in (POSITIVE, NEGATIVE)
-        )
-        p = None if positive is None or negative is None else (negative - positive) / 2
-        emd = earth_movers_distance(outside, inside) / MILLION if len(outside) and len(inside) else None
-        l = None if p is None or emd is None else emd if p >= 0 else 0.0 - emd
-        exact = (None if value is None else float(value) for value in (p, positive, negative))
-        figures.append(Figures._make((l, *exact, emd, len(outside), len(inside))))
-    return figures
+    return [_figures(*_sent_by(side, network.pairs, network.sums, sides)) for side in range(side_count)]
+
+
+def _figures(
+    totals: Array, senders: Array, ways: Array, sums: Array, inside: Array, outside: Array
+) -> Figures:
+    inside.sort()
+    outside.sort()
+    positive, negative = (
+        ei_index(totals[OUTSIDE, sign], totals[INSIDE, sign]) for sign in (POSITIVE, NEGATIVE)
+    )
+    p = None if positive is None or negative is None else (negative - positive) / 2
+    emd = earth_movers_distance(outside, inside) / MILLION if len(outside) and len(inside) else None
+    l = None if p is None or emd is None else emd if p >= 0 else 0.0 - emd
+    low = high = None
+    if l is not None and (ends := interval(senders, ways, sums, inside, outside)):
+        low, high = min(ends[0] / MILLION, l), max(ends[1] / MILLION, l)
+    exact = (None if value is None else float(value) for value in (p, positive, negative))
+    cross_share = float(totals[OUTSIDE, COUNT] / totals[:, COUNT].sum()) if len(senders) else None
+    return Figures._make((l, *exact, emd, len(outside), len(inside), low, high, cross_share))
 
 
 def ei_index(external: float, internal: float) -> Fraction | None:
@@ -69,19 +77,27 @@ def earth_movers_distance(u: Array, v: Array) -> float:
 
 
 @kernel
-def _split(pairs: Array, sums: Array, sides: Array, side_count: int) -> tuple[Array, Array, Array]:
-    """Totals by (side, way, sign); and for each pair between sides, 2 * side + way and w = w⁺ - w⁻."""
-    totals = np.zeros((side_count, 2, 2))
-    groups = np.empty(len(pairs), np.int32)
-    weights = np.empty(len(pairs))
+def _sent_by(
+    side: int, pairs: Array, sums: Array, sides: Array
+) -> tuple[Array, Array, Array, Array, Array, Array]:
+    """Totals by way; each pair's sender, way and (w⁺, w⁻); and the two samples of w = w⁺ - w⁻."""
+    totals, sizes = np.zeros((2, 3)), np.zeros(2, np.int64)
+    senders, ways = np.empty(len(pairs), np.int32), np.empty(len(pairs), np.int8)
+    sent, samples = np.empty((len(pairs), 2)), np.empty((2, len(pairs)))
     size = 0
     for row in range(len(pairs)):
-        side, other = sides[pairs[row] >> 32], sides[pairs[row] & 0xFFFFFFFF]
-        if side >= 0 and other >= 0:
-            way = _INSIDE if side == other else _OUTSIDE
-            totals[side, way, POSITIVE] += sums[row, POSITIVE]
-            totals[side, way, NEGATIVE] += sums[row, NEGATIVE]
-            groups[size] = 2 * side + way
-            weights[size] = sums[row, POSITIVE] - sums[row, NEGATIVE]
+        sender = pairs[row] >> 32
+        if sides[sender] != side:
+            continue
+        other = sides[pairs[row] & 0xFFFFFFFF]
+        if other >= 0:
+            way = INSIDE if other == side else OUTSIDE
+            for column in range(3):
+                totals[way, column] += sums[row, column]
+            senders[size], ways[size] = sender, way
+            sent[size, POSITIVE], sent[size, NEGATIVE] = sums[row, POSITIVE], sums[row, NEGATIVE]
+            samples[way, sizes[way]] = sums[row, POSITIVE] - sums[row, NEGATIVE]
+            sizes[way] += 1
             size += 1
-    return totals, groups[:size], weights[:size]
+    inside, outside = samples[INSIDE, : sizes[INSIDE]], samples[OUTSIDE, : sizes[OUTSIDE]]
+    return totals, senders[:size], ways[:size], sent[:size], inside, outside

@@ -18,7 +18,7 @@ from riftwatch.store.schema import FORMAT_VERSION
 
 Found = TypeVar("Found")
 
-_RESULT_TABLES = ("weeks", "windows", "activity", "coverage")
+_RESULT_TABLES = ("weeks", "windows", "activity", "coverage", "alerts")
 
 
 class Manifest(msgspec.Struct, frozen=True):

@@ -3,11 +3,12 @@
 import pyarrow as pa
 
 from riftwatch.posts import REJECTS, SCORED
+from riftwatch.results import ALERTS
 
 FORMAT_VERSION = 1
 
 # The log is partitioned by `record`; each kind of record fills only its own columns.
-POST, REJECT, MARK, SETTINGS = "post", "reject", "mark", "settings"
+POST, REJECT, MARK, SETTINGS, ALERT = "post", "reject", "mark", "settings", "alert"
 
 RECORDS = {
     POST: pa.schema([*SCORED, ("id_scope", pa.string()), ("rank", pa.int64())]),
@@ -23,5 +24,6 @@ RECORDS = {
         ]
     ),
     SETTINGS: pa.schema([("settings", pa.string())]),
+    ALERT: pa.schema([*ALERTS, ("settings_digest", pa.string())]),
 }
 LOG = pa.unify_schemas([pa.schema([("record", pa.string())]), *RECORDS.values()])

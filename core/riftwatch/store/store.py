@@ -8,17 +8,18 @@ from pathlib import Path
 import filelock
 import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from riftwatch.days import Calendar
 from riftwatch.errors import RiftwatchError
 from riftwatch.files import replacing
-from riftwatch.results import Results
+from riftwatch.results import ALERTS, Results
 from riftwatch.settings import Settings
 from riftwatch.store.checkpoints import Checkpoints
 from riftwatch.store.data_files import DataFile
 from riftwatch.store.derived import Derived
 from riftwatch.store.log import Log, Snapshot
-from riftwatch.store.schema import POST, SETTINGS
+from riftwatch.store.schema import ALERT, POST, SETTINGS
 from riftwatch.store.storage import Bucket, Folder
 from riftwatch.store.view import PostView
 
@@ -89,6 +90,12 @@ class Store:
     def results(self) -> Results:
         self.warn_if_stale()
         return self.derived.results()
+
+    def alerts(self) -> pa.Table:
+        """The ledger, oldest first. Rows raised under other settings stay in the log, and are left out."""
+        rows, digest = self.log.snapshot().records(ALERT), self.settings.digest()
+        ours = rows.filter(pc.equal(rows["settings_digest"], digest)).select(ALERTS.names)
+        return ours.sort_by([(name, "ascending") for name in ("raised_at", "side", "kind")])
 
     def warn_if_stale(self) -> None:
         """Results that leave a day open say so themselves; the others claim to cover every post."""

@@ -1,0 +1,1 @@
+"""The two alerts: what is usual for a side, which days stand out, and the ledger of those raised."""

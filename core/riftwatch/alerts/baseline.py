@@ -1,0 +1,115 @@
+"""What is usual for one side, from its earlier weeks.
+
+A calm week's l is taken as level + the week's own mood + sampling error. The error is known for each week
+from its interval, and the spread of moods is what the errors leave unexplained (Paule and Mandel).
+"""
+
+from collections import deque
+from collections.abc import Collection
+from functools import cache
+from math import hypot, sqrt, tan
+from typing import NamedTuple
+
+import numpy as np
+from river.stats import RollingMax, RollingMin, Var
+
+from riftwatch.affect.band import Band
+from riftwatch.alerts.rules import BASELINE_WEEKS_NEEDED
+
+DAILY_FALSE_ALARMS = 0.005  # seven looks at overlapping windows are worth about three separate ones
+_REMEMBERED_WEEKS = 52
+_SHIFT_WEEKS, _SHIFT_SDS = 4, 1.5  # so many weeks running, each so far to one side, are a lasting shift
+
+
+class Estimate(NamedTuple):
+    l: float
+    error: float  # its standard error
+
+
+class Usual(NamedTuple):
+    level: float
+    spread: float  # of a new week's true l around `level`, whose own uncertainty is included
+    weeks: int
+
+    def surprise(self, seen: Estimate) -> float:
+        return (seen.l - self.level) / hypot(self.spread, seen.error)
+
+    def threshold(self, error: float) -> float:
+        """The l that 7 calm days with this sampling error pass with a chance of DAILY_FALSE_ALARMS."""
+        return self.level + student_t(1 - DAILY_FALSE_ALARMS, self.weeks - 1) * hypot(self.spread, error)
+
+
+class Shift:
+    """Notices a lasting change of level. Not by `river.drift`, whose import would slow every run."""
+
+    def __init__(self) -> None:
+        self.weeks: deque[Estimate] = deque(maxlen=_SHIFT_WEEKS)
+        self._least, self._most = RollingMin(_SHIFT_WEEKS), RollingMax(_SHIFT_WEEKS)
+
+    def update(self, week: Estimate, surprise: float) -> None:
+        self.weeks.append(week)
+        self._least.update(surprise)
+        self._most.update(surprise)
+
+    @property
+    def has_lasted(self) -> bool:
+        least, most = self._least.get() or 0, self._most.get() or 0
+        return len(self.weeks) == _SHIFT_WEEKS and (least > _SHIFT_SDS or most < -_SHIFT_SDS)
+
+
+class Baseline:
+    def __init__(self) -> None:
+        self._every_l = Var()
+        self._calm: deque[Estimate] = deque(maxlen=_REMEMBERED_WEEKS)
+        self._shift = Shift()
+        self.usual: Usual | None = None  # None while there are too few weeks
+
+    @property
+    def band(self) -> Band | None:
+        """Over every earlier week, hostile ones too, as in the paper."""
+        return Band(self._every_l.mean.get(), sqrt(self._every_l.get())) if self.usual else None
+
+    def update(self, week: Estimate) -> None:
+        self._every_l.update(week.l)
+        usual = self.usual
+        if usual is None or week.l <= usual.threshold(week.error):  # a surge must not hide the next
+            self._calm.append(week)
+        if usual:
+            self._shift.update(week, usual.surprise(week))
+            if self._shift.has_lasted:
+                self._move_level(self._shift.weeks)
+                self._shift = Shift()
+        if len(self._calm) >= BASELINE_WEEKS_NEEDED:
+            self.usual = _fit(self._calm)
+
+    def _move_level(self, latest: Collection[Estimate]) -> None:
+        """Older weeks are carried to the new level, so their spread still counts and alerts never pause."""
+        older = [week for week in self._calm if not any(week is other for other in latest)]
+        step = _fit(latest).level - _fit(older).level
+        self._calm = deque([*(week._replace(l=week.l + step) for week in older), *latest], _REMEMBERED_WEEKS)
+
+
+def _fit(weeks: Collection[Estimate]) -> Usual:
+    """Newton's method for the variance of moods at which the weeks scatter just as much as expected."""
+    l, errors = np.array(weeks).T
+    moods = 0.0
+    while True:
+        weights = 1 / (moods + errors**2)
+        level = weights @ l / weights.sum()
+        scatter = weights * (l - level) ** 2
+        excess = scatter.sum() - (len(l) - 1)
+        if excess < 1e-3:
+            return Usual(float(level), sqrt(moods + 1 / weights.sum()), len(l))
+        moods += excess / (weights @ scatter) * scatter.sum() / (len(l) - 1)
+
+
+@cache
+def student_t(chance: float, freedom: int) -> float:
+    """A quantile of t = √ν·tan θ, where θ has a density of cos^(ν-1) θ. Importing SciPy's takes 0.1 s.
+
+    >>> round(student_t(0.995, 3), 3), round(student_t(0.975, 30), 3)
+    (5.841, 2.042)
+    """
+    angles = np.linspace(-np.pi / 2, np.pi / 2, 4001)
+    below = np.cumsum(np.cos((angles[1:] + angles[:-1]) / 2) ** (freedom - 1))
+    return sqrt(freedom) * tan(np.interp(chance, below / below[-1], angles[1:]))
