@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: setup  ## a simulated debate, from posts to report
 	$(BIN)/riftwatch demo
 
-stack: setup  ## the same through a local Kafka broker; needs Java and Maven
+stack: setup  ## the same through a local Kafka broker, Prometheus and Alertmanager; needs Java and Maven
 	$(BIN)/python deploy/local_stack.py
 
 test: setup

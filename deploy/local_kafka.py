@@ -83,9 +83,13 @@ def kafka_jars() -> Path:
 
 
 class LocalKafka:
-    """A KRaft node whose data, settings and `kafka.log` are in `folder`."""
+    """A KRaft node whose data, settings and `kafka.log` are in `folder`.
 
-    def __init__(self, folder: Path | str) -> None:
+    A `detached` one does not hear the terminal's Ctrl-C, so that its clients can be stopped first.
+    """
+
+    def __init__(self, folder: Path | str, detached: bool = False) -> None:
+        self._detached = detached
         self.folder = Path(folder).resolve()
         self.folder.mkdir(parents=True, exist_ok=True)
         self.log_file = self.folder / "kafka.log"
@@ -120,7 +124,11 @@ class LocalKafka:
         with self.log_file.open("ab") as log:
             log_start = log.tell()
             self._process = subprocess.Popen(
-                [*java, "kafka.Kafka", settings_file], stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                [*java, "kafka.Kafka", settings_file],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=self._detached,
             )
         atexit.register(self.stop, kill=True)
         try:

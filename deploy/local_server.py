@@ -63,9 +63,7 @@ class LocalServer:
             self._process = None
 
     def get(self, path: str) -> bytes:
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(self.url + path, timeout=10) as response:
-            return bytes(response.read())
+        return fetch(self.url + path)
 
     def _wait_until_ready(self, process: subprocess.Popen[bytes]) -> None:
         deadline = time.monotonic() + START_TIMEOUT_S
@@ -93,3 +91,9 @@ def end(process: subprocess.Popen[bytes]) -> None:
     finally:
         process.kill()
         process.wait()
+
+
+def fetch(request: str | urllib.request.Request) -> bytes:
+    """Past any proxy that the environment names, since it could not reach our loopback."""
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=10) as response:
+        return bytes(response.read())

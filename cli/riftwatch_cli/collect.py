@@ -106,6 +106,7 @@ def _session(to: Destination, feed: str) -> Iterator[tuple["Session", threading.
     from riftwatch_stream.brokers import Brokers
     from riftwatch_stream.collect import monitored_outlet
     from riftwatch_stream.feeds.session import Session
+    from riftwatch_stream.health import serving_health
     from riftwatch_stream.producer import Outlet, TopicOutlet
     from riftwatch_stream.service import logger
     from riftwatch_stream.serving.site import Site
@@ -115,6 +116,7 @@ def _session(to: Destination, feed: str) -> Iterator[tuple["Session", threading.
     with ExitStack() as stack:
         outlet: Outlet
         if to.brokers and not to.folder:
+            stack.enter_context(serving_health(to.listen))
             topic = stack.enter_context(Topic(Brokers.from_environment(to.brokers), to.topic_name))
             target_id = topic.create(to.partitions).id
             outlet = stack.enter_context(TopicOutlet(topic))

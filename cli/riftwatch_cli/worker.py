@@ -7,6 +7,7 @@ import click
 from riftwatch_cli.options import (
     brokers_option,
     debate_option,
+    listen_option,
     log_option,
     option,
     store_option,
@@ -20,6 +21,7 @@ from riftwatch_cli.options import (
 @debate_option
 @store_option
 @log_option
+@listen_option
 @option("--drain", is_flag=True, help="Exit once a replayed archive is stored.")
 @option(
     "--session-timeout",
@@ -34,15 +36,17 @@ def worker(
     debate_file: Path,
     folder: Path,
     log_url: str | None,
+    listen: tuple[str, int] | None,
     drain: bool,
     session_s: float,
 ) -> None:
     """Score a topic's posts and append them to a store. Run up to one for each partition."""
     from riftwatch_cli.services import start_service, store_to_append_to
     from riftwatch_stream.brokers import Brokers
+    from riftwatch_stream.health import serving_health
     from riftwatch_stream.topic import Topic
     from riftwatch_stream.worker import work
 
     stop = start_service()
-    with Topic(Brokers.from_environment(brokers), topic_name) as topic:
+    with serving_health(listen), Topic(Brokers.from_environment(brokers), topic_name) as topic:
         work(store_to_append_to(folder, debate_file, log_url), topic, session_s, drain, stop)

@@ -38,13 +38,14 @@ groups:
           summary: "{{ $labels.debate }}: the monitor has finished no step for 30 minutes"
           description: Its log says whether it is waiting for the disk or the bucket.
 
-      # Looking back keeps the alert firing after a feed's process has died. The monitor's series covers
-      # a feed that serves no metrics, or whose posts do not reach the store.
+      # The feed has gone quiet; or it has never spoken; or it has died, or its messages do not reach the store.
       - alert: RiftwatchFeedStalled
         expr: >
-          time() - max by (debate, feed) (last_over_time(riftwatch_feed_last_post_timestamp_seconds[1d])) > 30 * 60
-          or
-          time() - max by (debate, feed) (riftwatch_feed_last_stored_timestamp_seconds) > 30 * 60
+          max by (feed) (
+            time() - riftwatch_feed_last_post_timestamp_seconds > 30 * 60
+            or max_over_time(riftwatch_feed_rows_total{outcome="accepted"}[30m]) == 0 and riftwatch_feed_rows_total offset 30m
+            or time() - riftwatch_feed_last_stored_timestamp_seconds > 30 * 60
+          )
         labels: {audience: operators, severity: page}
         annotations:
           summary: "The feed {{ $labels.feed }} has brought no post for 30 minutes"

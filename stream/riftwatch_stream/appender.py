@@ -31,18 +31,23 @@ class Appender:
         self._store, self._ingest = store, Ingest(store.log, store.settings.debate)
         self._in_doubt: _Staged | None = None
 
-    def append(self, choose: Choice) -> None:
+    def append(self, choose: Choice) -> int:
         """Others may be appending the same messages, and this process may be frozen at any point.
 
         1. Choose what the log lacks.
         2. Score it and write it to files.
         3. Commit the files with their marks, only onto a version for which the choice is still the same.
         4. Look again, since a commit onto a version that upkeep has already pruned is lost.
-        """
-        while messages := self._choice(choose, self._store.log.snapshot()):
-            self._try(choose, messages)
 
-    def _try(self, choose: Choice, messages: list[Message]) -> None:
+        Returns the number of rows that this call committed.
+        """
+        rows = 0
+        while messages := self._choice(choose, self._store.log.snapshot()):
+            if self._try(choose, messages):
+                rows += sum(message.batch.rows for message in messages)
+        return rows
+
+    def _try(self, choose: Choice, messages: list[Message]) -> bool:
         marks, in_doubt = [message.mark for message in messages], self._in_doubt
         staged = in_doubt if in_doubt and in_doubt.marks == marks else self._stage(messages)
 
@@ -56,6 +61,7 @@ class Appender:
         self._in_doubt = None
         if not committed and staged is not in_doubt:
             self._store.log.discard(staged.files)
+        return committed
 
     def _stage(self, messages: list[Message]) -> _Staged:
         marks, started_ms = [message.mark for message in messages], now_ms()

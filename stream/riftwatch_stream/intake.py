@@ -15,6 +15,7 @@ from riftwatch.reading.limits import MAX_RAW_BYTES
 from riftwatch.store import Store
 from riftwatch.store.marks import REPLAY, Mark, Marks
 from riftwatch_stream.appender import Appender, unseen
+from riftwatch_stream.health import WorkerHealth
 from riftwatch_stream.messages import Message, PoisonError, decode
 from riftwatch_stream.service import logger
 from riftwatch_stream.topic import Layout, Topic
@@ -32,6 +33,7 @@ class Intake:
     def __init__(self, store: Store, topic: Topic, layout: Layout) -> None:
         self._store, self._topic, self._layout = store, topic, layout
         self._appender = Appender(store)
+        self._health = WorkerHealth(store.settings.debate.name, topic.name)
         self._saw_loss = False
 
     def offsets(self, partitions: Iterable[int]) -> dict[int, int]:
@@ -58,7 +60,8 @@ class Intake:
                     )
             return chosen
 
-        self._appender.append(choose)
+        with self._health.batch_seconds.time():
+            self._health.rows.inc(self._appender.append(choose))
         return ahead
 
     def realign(self, partition: int) -> int:
@@ -90,6 +93,7 @@ class Intake:
                 f"{self._topic.name} has fewer messages than were read from it, so the brokers have lost "
                 "some and would reuse their offsets; delete the topic and make it anew"
             )
+        self._health.set_lag([ends[partition] - offset for partition, offset in offsets.items()])
         return {partition: offset for partition, offset in offsets.items() if offset < ends[partition]}
 
     def is_drained(self) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from riftwatch.arrays import integers
 from riftwatch.posts import Batch
 from riftwatch.store.marks import FEED, Mark
+from riftwatch_stream.health import count_feed_rows
 from riftwatch_stream.producer import Outlet, Producer
 
 LATENESS_S = 60.0  # how far out of order posts may be and still be on time
@@ -26,6 +27,8 @@ class Session:
         self._producer = Producer(outlet, Mark(f"{FEED}{feed}:{uuid.uuid4().hex[:12]}", 0, 0))
         self._newest_us: int | None = None
         self._sent_s = wall_s()
+        self._feed = feed
+        count_feed_rows(feed, Batch())  # a feed that never speaks must show its zeros
         self.rows = 0
         self.notes: set[str] = set()
 
@@ -64,6 +67,7 @@ class Session:
         if watermark_us is not None and reached_us is not None:
             watermark_us = max(watermark_us, min(reached_us, self._now_us()) - self._lateness_us)
         self._producer.send(batch, watermark_us)
+        count_feed_rows(self._feed, batch)
         self._sent_s = self._wall_s()
 
     def _now_us(self) -> int:

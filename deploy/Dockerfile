@@ -1,0 +1,24 @@
+# Build it from the project's root: docker build -f deploy/Dockerfile -t riftwatch .
+
+FROM python:3.11-slim AS build
+# For any dependency that has no wheel for this processor.
+RUN apt-get update && apt-get install -y --no-install-recommends build-essential
+RUN python -m venv /opt/riftwatch
+WORKDIR /source
+COPY pyproject.toml constraints.txt README.md ./
+COPY core core
+COPY stream stream
+COPY batch batch
+COPY cli cli
+RUN /opt/riftwatch/bin/pip install --no-cache-dir --constraint constraints.txt .
+
+FROM python:3.11-slim
+COPY --from=build /opt/riftwatch /opt/riftwatch
+COPY deploy/every_night.sh /usr/local/bin/
+# A new volume takes its owner from the folder that it covers.
+RUN useradd --uid 10001 --create-home riftwatch && install -d -o riftwatch -g riftwatch /data
+USER 10001
+WORKDIR /data
+# Compiled kernels outlive the container, and all services share them.
+ENV PATH=/opt/riftwatch/bin:$PATH NUMBA_CACHE_DIR=/data/compiled
+ENTRYPOINT ["riftwatch"]

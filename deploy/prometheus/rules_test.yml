@@ -1,0 +1,115 @@
+# promtool test rules deploy/prometheus/rules_test.yml
+# Time starts at 0, so a series "0+60xN" at one sample a minute is the present.
+
+rule_files: [rules.yml]
+evaluation_interval: 1m
+
+tests:
+  - name: a ledger row is one unbroken alert through a 20-hour outage and a move of the monitor
+    interval: 1h
+    input_series:
+      - series: riftwatch_alert_recorded_timestamp_seconds{instance="old",debate="pets",side="cats",kind="surge",week="2021-03-01",raised_at="2021-03-04"}
+        values: 0 0 stale
+      - series: riftwatch_alert_recorded_timestamp_seconds{instance="new",debate="pets",side="cats",kind="surge",week="2021-03-01",raised_at="2021-03-04"}
+        values: _x22 0 0 stale
+    alert_rule_test:
+      - &surge
+        eval_time: 0m
+        alertname: RiftwatchSurge
+        exp_alerts:
+          - exp_labels: {audience: analysts, severity: page, debate: pets, side: cats, kind: surge, week: "2021-03-01", raised_at: "2021-03-04"}
+            exp_annotations:
+              summary: "pets: hostility from cats surged in the week of 2021-03-01"
+              description: Its l over the last 7 days is beyond what chance explains. `riftwatch explain` says why.
+      - {<<: *surge, eval_time: 21h}
+      - {<<: *surge, eval_time: 23h}
+      - {eval_time: 49h, alertname: RiftwatchSurge, exp_alerts: []}
+      - {eval_time: 0m, alertname: RiftwatchHostileWeek, exp_alerts: []}
+
+  - name: a hostile week is a notice, and outlasts the 24 hours in which the monitor might show it again
+    interval: 1m
+    input_series:
+      - series: riftwatch_alert_recorded_timestamp_seconds{debate="pets",side="dogs",kind="hostile_week",week="2021-03-01",raised_at="2021-03-08"}
+        values: 0 stale
+    alert_rule_test:
+      - eval_time: 24h
+        alertname: RiftwatchHostileWeek
+        exp_alerts:
+          - exp_labels: {audience: analysts, severity: notice, debate: pets, side: dogs, kind: hostile_week, week: "2021-03-01", raised_at: "2021-03-08"}
+            exp_annotations:
+              summary: "pets: dogs had a hostile week from 2021-03-01"
+              description: Its l was over a standard deviation above earlier weeks, as some calm weeks are by chance.
+      - {eval_time: 0m, alertname: RiftwatchSurge, exp_alerts: []}
+
+  - name: a restart is not an outage
+    interval: 1m
+    input_series:
+      - {series: 'up{job="riftwatch-monitor"}', values: 1 0 0 1 0x10}
+      - {series: 'up{job="riftwatch-worker"}', values: 1 0 0 1 stale}
+    promql_expr_test:
+      - {eval_time: 8m, expr: &firing 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: []}
+      - eval_time: 10m
+        expr: *firing
+        exp_samples:
+          - {labels: '{alertname="RiftwatchMonitorDown"}', value: 1}
+          - {labels: '{alertname="RiftwatchWorkerDown"}', value: 1}
+
+  - name: a monitor must exist, but workers need not
+    interval: 1m
+    promql_expr_test:
+      - {eval_time: 10m, expr: *firing, exp_samples: [{labels: '{alertname="RiftwatchMonitorDown"}', value: 1}]}
+
+  - name: a stuck monitor and an overdue nightly batch
+    interval: 1m
+    input_series:
+      - {series: 'riftwatch_monitor_last_step_timestamp_seconds{debate="stuck"}', values: 0x1900}
+      - {series: 'riftwatch_monitor_last_step_timestamp_seconds{debate="well"}', values: 0+60x1900}
+      - {series: 'riftwatch_nightly_last_success_timestamp_seconds{debate="overdue"}', values: 0x1900}
+      - {series: 'riftwatch_nightly_last_success_timestamp_seconds{debate="well"}', values: 0x1440 86400x460}
+    promql_expr_test:
+      - {eval_time: 30m, expr: &by_debate 'count by (alertname, debate) (ALERTS{alertstate="firing",debate!=""})', exp_samples: []}
+      - {eval_time: 30h, expr: *by_debate, exp_samples: [&stuck {labels: '{alertname="RiftwatchMonitorStuck",debate="stuck"}', value: 1}]}
+      - {eval_time: 31h, expr: *by_debate, exp_samples: [*stuck, {labels: '{alertname="RiftwatchNightlyOverdue",debate="overdue"}', value: 1}]}
+
+  - name: a stalled feed is one alert, whoever notices
+    interval: 1m
+    input_series:
+      - {series: 'riftwatch_feed_last_post_timestamp_seconds{feed="well"}', values: 0+60x40}
+      - {series: 'riftwatch_feed_rows_total{feed="well",outcome="accepted"}', values: 0+5x40}
+      - {series: 'riftwatch_feed_rows_total{feed="well",outcome="rejected"}', values: 0x40}
+      - {series: 'riftwatch_feed_rows_total{feed="restarted",outcome="accepted"}', values: 0+5x30 0x9}
+      - {series: 'riftwatch_feed_rows_total{feed="mute",outcome="accepted"}', values: 0x40}
+      - {series: 'riftwatch_feed_last_post_timestamp_seconds{feed="quiet"}', values: 0x40}
+      - {series: 'riftwatch_feed_last_stored_timestamp_seconds{feed="quiet",debate="pets"}', values: 0x40}
+      - {series: 'riftwatch_feed_last_stored_timestamp_seconds{feed="dead",debate="pets"}', values: 0x40}
+    promql_expr_test:
+      - {eval_time: 29m, expr: &stalled 'count by (feed) (ALERTS{alertname="RiftwatchFeedStalled"})', exp_samples: []}
+      - eval_time: 35m
+        expr: *stalled
+        exp_samples:
+          - {labels: '{feed="mute"}', value: 1}
+          - {labels: '{feed="quiet"}', value: 1}
+          - {labels: '{feed="dead"}', value: 1}
+
+  - name: lag alerts only while it is large and growing, and two workers do not double it
+    interval: 1m
+    input_series:
+      - {series: 'riftwatch_worker_lag_messages{debate="growing",topic="t",partition="0"}', values: 200+50x40}
+      - {series: 'riftwatch_worker_lag_messages{debate="shrinking",topic="t",partition="0"}', values: 9000-50x40}
+      - {series: 'riftwatch_worker_lag_messages{debate="small",topic="t",partition="0",instance="a"}', values: 55+1x40}
+      - {series: 'riftwatch_worker_lag_messages{debate="small",topic="t",partition="0",instance="b"}', values: 55+1x40}
+    promql_expr_test:
+      - {eval_time: 20m, expr: *by_debate, exp_samples: []}
+      - {eval_time: 30m, expr: *by_debate, exp_samples: [{labels: '{alertname="RiftwatchLagGrowing",debate="growing"}', value: 1}]}
+
+  - name: rejects must be many, and a large share of the rows that were not filtered out
+    interval: 1m
+    input_series:
+      - {series: 'riftwatch_rows_total{debate="broken",outcome="rejected"}', values: 0+10x60}
+      - {series: 'riftwatch_rows_total{debate="broken",outcome="accepted"}', values: 0+90x60}
+      - {series: 'riftwatch_rows_total{debate="broken",outcome="filtered"}', values: 0+9000x60}
+      - {series: 'riftwatch_rows_total{debate="busy",outcome="rejected"}', values: 0+10x60}
+      - {series: 'riftwatch_rows_total{debate="busy",outcome="accepted"}', values: 0+990x60}
+      - {series: 'riftwatch_rows_total{debate="few",outcome="rejected"}', values: 0+1x60}
+    promql_expr_test:
+      - {eval_time: 1h, expr: *by_debate, exp_samples: [{labels: '{alertname="RiftwatchManyRejects",debate="broken"}', value: 1}]}
