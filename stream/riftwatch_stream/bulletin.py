@@ -1,5 +1,6 @@
 """What the monitor knew after its last step. It never changes, so other threads may read it at any time."""
 
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.clock import Clock
+from riftwatch.clock import PATIENCE_S, Clock
 from riftwatch.debate import Debate
 from riftwatch.errors import RiftwatchError
 from riftwatch.results import Results
@@ -29,7 +30,8 @@ class Bulletin:
     live: Live | None = None
     clock: Clock | None = None
     rows: dict[str, int] = field(default_factory=dict)  # by outcome
-    feeds_stored_s: dict[str, float] = field(default_factory=dict)  # by the wall clock, as is `stepped_s`
+    feeds_stored_s: dict[str, float] = field(default_factory=dict)  # by the wall clock, like the next two
+    started_s: float = field(default_factory=time.time)
     stepped_s: float | None = None
     catch_up_s: float | None = None  # how long the last one took
 
@@ -41,6 +43,11 @@ class Bulletin:
             if results.debate == store.settings.debate:
                 return Bulletin(results.debate, results)
         return Bulletin(store.settings.debate)
+
+    @property
+    def silent_feeds(self) -> list[str]:
+        since_s = (self.stepped_s or 0) - PATIENCE_S
+        return [feed for feed, stored_s in self.feeds_stored_s.items() if stored_s < since_s]
 
     @property
     def lag_posts(self) -> int | None:

@@ -41,6 +41,7 @@ class BulletinMetrics(Collector):
             yield from self._live(live)
         if results := self.bulletin.results:
             yield from self._closed_days(results)
+            yield from self._alerts(results)
 
     def _health(self) -> Iterator[Metric]:
         bulletin = self.bulletin
@@ -55,7 +56,9 @@ class BulletinMetrics(Collector):
             "clock_timestamp_seconds", "The clock, in event time.", clock_us and clock_us / 1e6
         )
         yield self._single(
-            "monitor_last_step_timestamp_seconds", "When the monitor last ended a step.", bulletin.stepped_s
+            "monitor_last_step_timestamp_seconds",
+            "When the monitor last ended a step, or else when it started.",
+            bulletin.stepped_s or bulletin.started_s,
         )
         yield self._single(
             "monitor_catch_up_seconds", "How long the last catch-up took.", bulletin.catch_up_s
@@ -67,7 +70,7 @@ class BulletinMetrics(Collector):
             "live_timestamp_seconds", "The end of the trailing 7 days, in event time.", live.as_of.timestamp()
         )
         for figure, (name, meaning) in _LIVE_FIGURES.items():
-            by_side = {side: figures.get(figure) for side, figures in live.sides.items()}
+            by_side = {side: figures[figure] for side, figures in live.sides.items()}
             yield self._metric(name, meaning, _by("side", by_side))
 
     def _closed_days(self, results: Results) -> Iterator[Metric]:
@@ -83,6 +86,33 @@ class BulletinMetrics(Collector):
                 ({}, w["measured"] / w["interactions"])
                 for w in latest_rows(results.coverage)
                 if w["interactions"]
+            ),
+        )
+
+    def _alerts(self, results: Results) -> Iterator[Metric]:
+        windows = latest_rows(results.windows)
+        yield self._metric(
+            "baseline_weeks",
+            "Weeks in the baseline of the alerts.",
+            _by("side", results.overview.baseline_weeks),
+        )
+        yield self._metric(
+            "surge_threshold",
+            "The l above which the last closed day's 7 days were a surge.",
+            _by("side", {window["side"]: window["surge_threshold"] for window in windows}),
+        )
+        yield self._metric(
+            "surge",
+            "1 if the last closed day's 7 days were a surge, else 0.",
+            _by("side", {window["side"]: window["surge"] for window in windows}),
+        )
+        yield self._metric(
+            "alert_recorded_timestamp_seconds",
+            "When an alert that should notify was recorded. It is shown for 24 hours.",
+            (
+                (_alert_labels(alert), alert["recorded_at"].timestamp())
+                for alert in results.alerts.to_pylist()
+                if self._should_notify(alert)
             ),
         )
 

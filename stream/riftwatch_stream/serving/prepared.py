@@ -1,0 +1,19 @@
+"""Work on a set of results is done once, however many requests ask for it."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from riftwatch.results import Results
+
+Made = TypeVar("Made")
+
+
+class Prepared(Generic[Made]):
+    def __init__(self, make: Callable[[Results], Made]) -> None:
+        self._make = make
+        self._latest: tuple[Results, Made] | None = None
+
+    def of(self, results: Results) -> Made:
+        if self._latest is None or self._latest[0] is not results:
+            self._latest = results, self._make(results)
+        return self._latest[1]
