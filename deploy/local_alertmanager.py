@@ -4,10 +4,11 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from urllib.request import Request
 
 import yaml
 
-from local_server import LocalServer
+from local_server import LocalServer, fetch
 
 ROUTING = Path(__file__).parent.resolve() / "alertmanager" / "alertmanager.yml"
 
@@ -32,6 +33,11 @@ class LocalAlertmanager(LocalServer):
     def alerts(self) -> list[dict[str, Any]]:
         """Those that are firing."""
         return list(json.loads(self.get("/api/v2/alerts")))
+
+    def fire(self, alert: dict[str, Any]) -> None:
+        """As Prometheus would."""
+        body, headers = json.dumps([alert]).encode(), {"Content-Type": "application/json"}
+        fetch(Request(f"{self.url}/api/v2/alerts", body, headers))
 
     def _settings(self) -> dict[str, Any]:
         return self.routing

@@ -97,6 +97,10 @@ class Stack(ExitStack):
         ledger = riftwatch("export", "alerts", "--store", self.store)
         rows, deadline = len(list(csv.DictReader(io.StringIO(ledger)))), time.monotonic() + DELIVERY_TIMEOUT_S
         self.watch(until=lambda: self.notified >= rows or time.monotonic() > deadline)
+        if self.notified < rows:
+            raise RuntimeError(
+                f"{rows - self.notified} alerts were not delivered; see the logs in {self.folder}"
+            )
         say(f"{self.notified} of {rows} alerts were delivered.")
 
 

@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 from pathlib import Path
-from urllib.request import Request
 
 import pytest
 import yaml
@@ -12,7 +11,6 @@ import yaml
 from helpers import wait_until
 from local_alertmanager import ROUTING, LocalAlertmanager
 from local_prometheus import RULES, LocalPrometheus
-from local_server import fetch
 from local_webhook import local_webhook
 
 SUBSCRIBING = (Path(__file__).parents[2] / "docs/subscribing.md").read_text()
@@ -73,8 +71,7 @@ def test_markup_in_a_name_stays_text_in_slack(alertmanager):
     with local_webhook(messages.append) as url:
         alertmanager.subscribe("analysts", {"name": "desk", "slack_configs": [{"api_url": url}]})
         alertmanager.start()
-        alert = json.dumps([SURGE]).encode()
-        fetch(Request(f"{alertmanager.url}/api/v2/alerts", alert, {"Content-Type": "application/json"}))
+        alertmanager.fire(SURGE)
         (attachment,) = wait_until(lambda: messages)[0]["attachments"]
     assert attachment["title"] == "&lt;!channel&gt; &lt;b&gt;*cats*&lt;/b&gt; &amp; co surged"
     assert attachment["text"] == "Look."

@@ -1,0 +1,92 @@
+"""Replay → Kafka → worker → monitor → Prometheus → Alertmanager → webhook, with the shipped rules and routing."""
+
+import re
+import uuid
+from datetime import timedelta
+
+import pytest
+
+import riftwatch
+from helpers import wait_until
+from local_webhook import local_webhook, webhook_receiver
+from loopback import free_ports
+from riftwatch.simulation import Scenario, write_simulation
+from riftwatch.simulation.scenario import FIRST_MONDAY, HostileWeek
+
+PLANTED = HostileWeek(14, "disbelievers")
+SCENARIO = Scenario(posts=60_000, accounts=2_000, weeks=16, hostile_weeks=(PLANTED,))
+
+
+@pytest.fixture
+def delivered(alertmanager):
+    """A function that gives the labels of every alert that a subscriber to everything has been sent."""
+    received = []
+
+    def so_far():
+        # One alert of our own goes through behind any that are on their way.
+        probe = {"audience": "analysts", "kind": "probe", "raised_at": uuid.uuid4().hex}
+        alertmanager.fire({"labels": probe})
+        wait_until(lambda: probe in received)
+        return [labels for labels in received if labels["kind"] != "probe"]
+
+    with local_webhook(lambda sent: received.extend(alert["labels"] for alert in sent["alerts"])) as url:
+        alertmanager.subscribe("analysts", webhook_receiver("everything", url))
+        alertmanager.start()
+        yield so_far
+
+
+def test_each_ledger_row_is_sent_once(
+    kafka, topic, start, start_prometheus, alertmanager, delivered, tmp_path
+):
+    posts = write_simulation(SCENARIO, tmp_path)
+    on_topic = ["--brokers", kafka.address, "--topic", topic]
+    first, moved, unasked = addresses = [f"127.0.0.1:{port}" for port in free_ports(3)]
+    prometheus = start_prometheus({"riftwatch-monitor": addresses}, alertmanager.address)
+
+    def follow(name, *options):
+        """The same posts as a debate of this name."""
+        debate, store = tmp_path / f"{name}.toml", tmp_path / name
+        settings = (tmp_path / "debate.toml").read_text()
+        debate.write_text(re.sub(r"(?m)^name = .*", f'name = "{name}"', settings, count=1))
+        start("worker", *on_topic, "--debate", debate, "--store", store, "--drain")
+        return start("monitor", "--store", store, *options)
+
+    def has_scraped_the_end(address):
+        done = f'riftwatch_monitor_lag_posts == 0 and riftwatch_stored_posts{{instance="{address}"}} == {SCENARIO.posts}'
+        return prometheus.query(done)
+
+    def firing():
+        return [alert for alert in alertmanager.alerts() if "debate" in alert["labels"]]
+
+    def assert_each_row_was_sent_once():
+        wait_until(lambda: len(firing()) >= len(ledger) and len(delivered()) >= len(ledger))
+        assert sorted((a["debate"], a["week"], a["side"], a["kind"]) for a in delivered()) == ledger
+
+    monitor = follow("asked", "--listen", first, "--notify-history")
+    follow("unasked", "--listen", unasked)
+    start("replay", posts, *on_topic).ends()
+    wait_until(lambda: has_scraped_the_end(first) and has_scraped_the_end(unasked))
+
+    rows, unasked_rows = (riftwatch.open_store(tmp_path / name).alerts() for name in ("asked", "unasked"))
+    assert len(unasked_rows) == len(rows)
+    ledger = sorted(("asked", f"{row.week:%Y-%m-%d}", row.side, row.kind) for row in rows.itertuples())
+    planted_week = (FIRST_MONDAY + timedelta(weeks=PLANTED.week)).isoformat()
+    for kind in ("hostile_week", "surge"):
+        assert ledger.count(("asked", planted_week, PLANTED.side, kind)) == 1
+    assert_each_row_was_sent_once()
+
+    # The monitor comes back at another address.
+    monitor.stop()
+    start("monitor", "--store", tmp_path / "asked", "--listen", moved, "--notify-history")
+    wait_until(lambda: has_scraped_the_end(moved))
+    assert_each_row_was_sent_once()
+
+    # Prometheus is away until Alertmanager takes its alerts for resolved.
+    prometheus.stop()
+    wait_until(lambda: not firing())
+    prometheus.start()
+    assert_each_row_was_sent_once()
+
+    alertmanager.stop()
+    alertmanager.start()
+    assert_each_row_was_sent_once()
