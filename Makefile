@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo stack test lint setup constraints
+.PHONY: demo stack test lint dashboards setup constraints
 
 demo: setup  ## a simulated debate, from posts to report
 	$(BIN)/riftwatch demo
@@ -17,6 +17,9 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+dashboards: setup  ## write grafana/dashboards from the code beside it
+	PYTHONPATH=grafana $(BIN)/python -m riftwatch_grafana
 
 setup: .venv/installed
 

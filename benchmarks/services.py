@@ -10,8 +10,9 @@ from corpora import RIFTWATCH
 
 sys.path.append(str(Path(__file__).parents[1] / "deploy"))
 from local_kafka import LocalKafka
+from loopback import free_ports
 
-__all__ = ["LocalKafka", "resident_mb", "service"]
+__all__ = ["LocalKafka", "free_ports", "resident_mb", "service"]
 
 
 @contextmanager

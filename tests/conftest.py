@@ -11,7 +11,7 @@ from riftwatch.debate import load_debate
 from riftwatch.run import run
 from riftwatch.simulation import Scenario, write_simulation
 
-pytest_plugins = ["servers"]
+pytest_plugins = ["browser", "servers"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")

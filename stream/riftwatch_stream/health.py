@@ -16,8 +16,8 @@ from prometheus_client import (
 from riftwatch.errors import RiftwatchError
 from riftwatch.posts import Batch
 
-_REGISTRY = CollectorRegistry()
-ProcessCollector(registry=_REGISTRY)
+REGISTRY = CollectorRegistry()
+ProcessCollector(registry=REGISTRY)
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
 # All have labels, so a process shows only those that it has used.
@@ -25,26 +25,26 @@ _LAG = Gauge(
     "riftwatch_worker_lag_messages",
     "Messages in a partition that no worker has stored. Every worker reports every partition.",
     ["debate", "topic", "partition"],
-    registry=_REGISTRY,
+    registry=REGISTRY,
 )
 _BATCH_SECONDS = Histogram(
     "riftwatch_worker_batch_seconds",
     "Time to score and commit a batch.",
     ["debate"],
     buckets=(0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60),
-    registry=_REGISTRY,
+    registry=REGISTRY,
 )
 _WORKER_ROWS = Counter(
-    "riftwatch_worker_rows", "Rows that this worker has committed.", ["debate"], registry=_REGISTRY
+    "riftwatch_worker_rows", "Rows that this worker has committed.", ["debate"], registry=REGISTRY
 )
 _FEED_ROWS = Counter(
-    "riftwatch_feed_rows", "Rows that this feed has read.", ["feed", "outcome"], registry=_REGISTRY
+    "riftwatch_feed_rows", "Rows that this feed has read.", ["feed", "outcome"], registry=REGISTRY
 )
 _LAST_POST = Gauge(
     "riftwatch_feed_last_post_timestamp_seconds",
     "When this feed last brought a post, by the wall clock.",
     ["feed"],
-    registry=_REGISTRY,
+    registry=REGISTRY,
 )
 
 
@@ -80,7 +80,7 @@ def serving_health(address: tuple[str, int] | None) -> Iterator[None]:
         return
     host, port = address
     try:
-        server, _ = start_http_server(port, host, _REGISTRY)
+        server, _ = start_http_server(port, host, REGISTRY)
     except OSError as error:
         raise RiftwatchError(f"cannot listen on {host}:{port}: {error.strerror}") from error
     with server:

@@ -8,6 +8,7 @@ import pyarrow as pa
 from riftwatch.debate import Debate, Side
 from riftwatch.results import ACTIVITY, ALERTS, COVERAGE, WEEKS, WINDOWS, Overview, Results, Tally
 
+MARKUP = '</title><img src=x>"&amp;{{7*7}}'
 MONDAY = date(2018, 1, 1)
 
 

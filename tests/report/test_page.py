@@ -1,23 +1,10 @@
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from report.made_up import nothing_stored, results, varied, week
+from report.made_up import MARKUP, nothing_stored, results, varied, week
 from riftwatch_batch.report import page as report_page
 from riftwatch_batch.report import write_report
-
-MARKUP = '</title><img src=x>"&amp;{{7*7}}'
-# Without these Chromium calls its maker's servers as it starts.
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 
 
 def html_of(results, folder):
@@ -62,15 +49,6 @@ def test_a_failure_leaves_the_earlier_page_whole(tmp_path, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         write_report(varied(4, 2), tmp_path / "new" / "folder")
     assert [file.read_text(encoding="utf-8") for file in (tmp_path / "new" / "folder").iterdir()] == [earlier]
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("needs chromium on PATH; on Debian: apt-get install chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,10 @@
 import asyncio
 import ipaddress
 import os
+import socket
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Coroutine, Iterable, Iterator
+from contextlib import closing, contextmanager
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -37,24 +38,38 @@ def serving(routes: Iterable[web.RouteDef], host: str, port: int) -> Iterator[No
         return await handler(request)
 
     app.middlewares.append(refuse_rebinding)
-    with ExitStack() as stack:
-        loop = asyncio.new_event_loop()
-        stack.callback(loop.close)
-        loop.run_until_complete(runner.setup())
-        stack.callback(lambda: loop.run_until_complete(runner.cleanup()))
-        site = web.TCPSite(runner, host, port)
+    with _background_loop() as run:
+        run(runner.setup())
         try:
-            loop.run_until_complete(site.start())
-        except (OSError, UnicodeError) as error:
-            number = getattr(error, "errno", None) or 0
-            reason = os.strerror(number) if number > 0 else "no such host"
-            raise RiftwatchError(f"cannot listen on {host}:{port}: {reason}") from error
+            run(_listen(runner, host, port))
+            yield
+        finally:
+            run(runner.cleanup())
+
+
+@contextmanager
+def _background_loop() -> Iterator[Callable[[Coroutine[object, object, None]], None]]:
+    """Gives a function that runs a coroutine on the loop's thread, and waits for it."""
+    with closing(asyncio.new_event_loop()) as loop:
         thread = threading.Thread(target=loop.run_forever, name="http", daemon=True)
         thread.start()
-        stack.callback(thread.join)
-        stack.callback(loop.call_soon_threadsafe, loop.stop)
-        logger.info("Serving %s.", site.name)
-        yield
+        try:
+            yield lambda coroutine: asyncio.run_coroutine_threadsafe(coroutine, loop).result()
+        finally:
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()
+
+
+async def _listen(runner: web.AppRunner, host: str, port: int) -> None:
+    site = web.TCPSite(runner, host, port)
+    try:
+        await site.start()
+    except (socket.gaierror, UnicodeError) as error:
+        raise RiftwatchError(f"cannot listen on {host}:{port}: no such host") from error
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else error
+        raise RiftwatchError(f"cannot listen on {host}:{port}: {reason}") from error
+    logger.info("Serving %s", site.name)
 
 
 async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:

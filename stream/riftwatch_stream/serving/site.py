@@ -11,6 +11,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from riftwatch.errors import RiftwatchError
 from riftwatch_stream.bulletin import Bulletin
+from riftwatch_stream.health import REGISTRY
 from riftwatch_stream.serving.api import resources
 from riftwatch_stream.serving.metrics import BulletinMetrics
 from riftwatch_stream.serving.page import LivePage
@@ -29,6 +30,7 @@ class Site:
     def _routes(self, latest: Callable[[], Bulletin]) -> list[web.RouteDef]:
         async def metrics(_: web.Request) -> web.Response:
             text = generate_latest(BulletinMetrics(latest(), time.time(), self.notify_history))
+            text += generate_latest(REGISTRY)  # the process's own, and those of a feed that runs in it
             return web.Response(body=text, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
 
         async def health(_: web.Request) -> web.Response:
