@@ -17,9 +17,7 @@ OFFLINE = [
 
 
 @pytest.fixture(scope="module")
-def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("needs chromium on PATH; on Debian: apt-get install chromium")
+def chromium(require):
+    program = require(shutil.which("chromium-browser") or "chromium", "on Debian, apt-get install chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=OFFLINE)

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from riftwatch.store import Store
 from riftwatch.store.store import StoreInUseError
 from riftwatch_stream.appender import StoreOutlet
+from riftwatch_stream.health import serving_health
 from riftwatch_stream.monitor import Monitor
 from riftwatch_stream.service import logger
 from riftwatch_stream.serving.site import Site
@@ -21,8 +22,7 @@ def monitored_outlet(store: Store, stop: threading.Event, site: Site) -> Iterato
         try:
             stack.enter_context(watched.lock())
         except StoreInUseError:
-            if site.address:
-                raise  # there would be nothing to serve
+            stack.enter_context(serving_health(site.address))
             logger.info("Another process is monitoring %s; only appending.", store.folder)
         else:
             monitor = Monitor(watched)

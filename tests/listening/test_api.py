@@ -17,13 +17,13 @@ def site():
 
 
 def test_rows_are_chosen_by_side_and_date(site):
-    def l(query):
+    def chosen_l(query):
         return [week["l"] for week in site.rows(f"/api/weeks?{query}")]
 
-    assert l(f"side={quote(MARKUP)}") == [0.1, None, 0.3]
-    assert l("side=b&from=2018-01-08") == [0.2, 0.4]
-    assert l("to=2018-01-01") == [0.1, 0.0]
-    assert l("complete=false") == []
+    assert chosen_l(f"side={quote(MARKUP)}") == [0.1, None, 0.3]
+    assert chosen_l("side=b&from=2018-01-08") == [0.2, 0.4]
+    assert chosen_l("to=2018-01-01") == [0.1, 0.0]
+    assert chosen_l("complete=false") == []
 
 
 @pytest.mark.parametrize("path", ["weeks?to=2018-01-01", "windows?from=2018-01-07&to=2018-01-07"])
