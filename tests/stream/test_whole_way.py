@@ -1,4 +1,4 @@
-"""Replay → Kafka → worker → monitor → Prometheus → Alertmanager → webhook, with the shipped rules and routing."""
+"""Replay → Kafka → worker → monitor → Prometheus → Alertmanager → webhook, as shipped."""
 
 import re
 import uuid
@@ -52,8 +52,8 @@ def test_each_ledger_row_is_sent_once(
         return start("monitor", "--store", store, *options)
 
     def has_scraped_the_end(address):
-        done = f'riftwatch_monitor_lag_posts == 0 and riftwatch_stored_posts{{instance="{address}"}} == {SCENARIO.posts}'
-        return prometheus.query(done)
+        stored = f'riftwatch_stored_posts{{instance="{address}"}} == {SCENARIO.posts}'
+        return prometheus.query(f"riftwatch_monitor_lag_posts == 0 and {stored}")
 
     def firing():
         return [alert for alert in alertmanager.alerts() if "debate" in alert["labels"]]
