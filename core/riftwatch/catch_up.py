@@ -1,5 +1,7 @@
 """The second loop: bring the state up to the log, and publish results. It knows nothing of files or Kafka."""
 
+from collections.abc import Iterator
+
 from riftwatch import advance
 from riftwatch.advance import Day, State
 from riftwatch.progress import Progress, unwatched
@@ -31,7 +33,7 @@ class Follower:
         self._rewind(view, end)
         self._reached = None  # a failure would leave the state half advanced
         self._advance(view, end, is_final=open_day == EVER, progress=progress)
-        self._reached = self._checkpoint(view, self.state.next_day) if self.state.days else None
+        self._reached = _checkpoint(self._store, view, self.state.next_day) if self.state.days else None
         return publish(self._store, snapshot, view, self.state, open_day)
 
     def save(self) -> None:
@@ -39,38 +41,61 @@ class Follower:
             self._store.checkpoints.save(self._reached, self.state)
             self._saved_posts = self._reached.posts
 
-    def _checkpoint(self, view: PostView, next_day: int) -> Checkpoint:
-        digest = f"{self._store.settings.digest()}{view.digest_before(next_day):016x}"
-        return Checkpoint(next_day, view.posts_before(next_day), digest)
-
     def _rewind(self, view: PostView, end: int) -> None:
         """Go to the latest state that no late post has overtaken."""
 
         def holds(checkpoint: Checkpoint) -> bool:
-            return checkpoint == self._checkpoint(view, checkpoint.next_day)
+            return checkpoint == _checkpoint(self._store, view, checkpoint.next_day)
 
         if self._reached and self._reached.next_day <= end and holds(self._reached):
             return
-        self.state, self._reached, self._saved_posts = State.start(self._store.settings), None, 0
+        self.state, self._reached = State.start(self._store.settings), None  # frees the old one first
         self._store.checkpoints.discard(lambda saved: not holds(saved))
-        for saved in reversed(self._store.checkpoints.saved()):
-            if saved.next_day <= end and (state := self._store.checkpoints.load(saved, State)):
-                self.state, self._saved_posts = state, saved.posts
-                return
+        self.state, self._saved_posts = _latest_saved(self._store, view, end)
 
     def _advance(self, view: PostView, end: int, is_final: bool, progress: Progress) -> None:
         state, first_day = self.state, self.state.next_day if self.state.days else -EVER
         done, total = view.posts_before(first_day), view.posts_before(end)
-        for day in read_ahead(Day(*posts) for posts in view.days(advance.COLUMNS, first_day, end - 1)):
+        for day in _days_after(state, view, end):
             unsaved, stretch = done - self._saved_posts, max(CHECKPOINT_POSTS, self._saved_posts)
             if is_final and day.number == end - 1:
                 due = unsaved > 0  # more of the last day is likely to come, so save before it
             else:
                 due = unsaved >= stretch and (total - done >= stretch or not is_final)
             if due:
-                self._store.checkpoints.save(self._checkpoint(view, state.next_day), state)
+                self._store.checkpoints.save(_checkpoint(self._store, view, state.next_day), state)
                 self._saved_posts = done
             state.advance(day)
             done += view.posts_by_day[day.number]
             progress("Finding sides", done, total)
         state.pass_quiet_days(until=end)
+
+
+def state_of(store: Store, view: PostView, progress: Progress = unwatched) -> State:
+    """The state after every post of a view, however far the lock's holder has got. It needs no lock."""
+    end = max(view.posts_by_day, default=-EVER) + 1
+    state, done = _latest_saved(store, view, end)
+    for day in _days_after(state, view, end):
+        state.advance(day)
+        done += view.posts_by_day[day.number]
+        progress("Finding sides", done, view.posts_by_day.total())
+    return state
+
+
+def _checkpoint(store: Store, view: PostView, next_day: int) -> Checkpoint:
+    digest = f"{store.settings.digest()}{view.digest_before(next_day):016x}"
+    return Checkpoint(next_day, view.posts_before(next_day), digest)
+
+
+def _latest_saved(store: Store, view: PostView, end: int) -> tuple[State, int]:
+    """The latest saved state that holds for a view, or else the first, and how many posts it has seen."""
+    for saved in reversed(store.checkpoints.saved()):
+        holds = saved.next_day <= end and saved == _checkpoint(store, view, saved.next_day)
+        if holds and (state := store.checkpoints.load(saved, State)):
+            return state, saved.posts
+    return State.start(store.settings), 0
+
+
+def _days_after(state: State, view: PostView, end: int) -> Iterator[Day]:
+    first_day = state.next_day if state.days else -EVER
+    return read_ahead(Day(*posts) for posts in view.days(advance.COLUMNS, first_day, end - 1))

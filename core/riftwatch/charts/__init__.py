@@ -1,6 +1,9 @@
 """Charts as inline SVG. They need no script, and a page that shows them includes `stylesheet()`."""
 
 from riftwatch.charts.bars import Layer, stacked_bars
+from riftwatch.charts.comparisons import Bar, error_bars, heat_map
+from riftwatch.charts.distributions import Series, histogram, log_log, scatter
+from riftwatch.charts.key import colour_key
 from riftwatch.charts.markup import Markup, element
 from riftwatch.charts.polarization import l_axis, polarization_key, trailing_chart, weekly_chart
 from riftwatch.charts.style import GREY, PALE_GREY, SLATE, side_colour, stylesheet
@@ -9,11 +12,19 @@ __all__ = [
     "GREY",
     "PALE_GREY",
     "SLATE",
+    "Bar",
     "Layer",
     "Markup",
+    "Series",
+    "colour_key",
     "element",
+    "error_bars",
+    "heat_map",
+    "histogram",
     "l_axis",
+    "log_log",
     "polarization_key",
+    "scatter",
     "side_colour",
     "stacked_bars",
     "stylesheet",

@@ -1,15 +1,22 @@
-"""The two axes. Each says where a value lies, from 0 to 1, and which values get a label."""
+"""The axes. Each says where a value lies, from 0 to 1, and which values get a label."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import count
+from typing import Any, Protocol
 
 from riftwatch.findings import long_date
 
 MOST_DATE_LABELS = 7
 MOST_VALUE_STEPS = 5
+
+
+class Axis(Protocol):
+    def position(self, value: Any) -> float: ...
+
+    def ticks(self) -> dict[Any, str]: ...
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,34 @@ class ValueAxis:
 
     def ticks(self) -> dict[float, str]:
         return {n * self.step: _short(n * self.step) for n in range(self.lowest, self.highest + 1)}
+
+
+@dataclass(frozen=True)
+class LogAxis:
+    """From `10 ** lowest` up to `10 ** highest`."""
+
+    lowest: int
+    highest: int
+
+    @staticmethod
+    def covering(values: Iterable[float]) -> "LogAxis":
+        """
+        >>> list(LogAxis.covering([0.03, 4000]).ticks().values())
+        ['0.01', '0.1', '1', '10', '100', '1k', '10k']
+        """
+        powers = [math.log10(value) for value in values] or [0]
+        lowest = math.floor(min(powers))
+        return LogAxis(lowest, max(math.ceil(max(powers)), lowest + 1))
+
+    def position(self, value: float) -> float:
+        return (math.log10(value) - self.lowest) / (self.highest - self.lowest)
+
+    def ticks(self) -> dict[float, str]:
+        raised = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+        return {
+            10.0**power: _short(10.0**power) if power > -4 else "10" + str(power).translate(raised)
+            for power in range(self.lowest, self.highest + 1)
+        }
 
 
 def _short(value: float) -> str:

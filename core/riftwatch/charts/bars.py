@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from riftwatch.charts.axes import TimeAxis, ValueAxis
+from riftwatch.charts.key import colour_key
 from riftwatch.charts.markup import Markup, element
 from riftwatch.charts.plot import Plot
 from riftwatch.findings import long_date
@@ -37,17 +38,13 @@ def stacked_bars(description: str, layers: Sequence[Layer]) -> Markup:
         paths.append(element("path", fill=layer.colour, d="".join(outlines)))
 
     tooltips = (plot.column(week, week, "hover", _tooltip(week, layers)) for week in weeks)
-    return element("div", _key(layers), plot.draw(description, [plot.stretched(*paths), *tooltips]))
+    return element(
+        "div",
+        colour_key({layer.label: layer.colour for layer in layers}),
+        plot.draw(description, [plot.stretched(*paths), *tooltips]),
+    )
 
 
 def _tooltip(week: date, layers: Sequence[Layer]) -> Markup:
     counts = "".join(f"\n{layer.label}: {layer.counts.get(week, 0):,}" for layer in layers)
     return element("title", f"Week of {long_date(week)}{counts}")
-
-
-def _key(layers: Sequence[Layer]) -> Markup:
-    items = (
-        element("li", element("span", class_="swatch", style=f"color: {layer.colour}"), layer.label)
-        for layer in layers
-    )
-    return element("ul", *items, class_="key")

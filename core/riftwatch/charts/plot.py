@@ -7,33 +7,28 @@ printed page, while its text and dots keep their size.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
-from riftwatch.charts.axes import TimeAxis, ValueAxis
+from riftwatch.charts.axes import Axis, TimeAxis
 from riftwatch.charts.markup import Markup, element
 
 MOST_LABELS_ON_A_PHONE = 3
 
 
 @dataclass(frozen=True)
-class Plot:
-    time: TimeAxis
-    values: ValueAxis
+class Frame:
+    across: Axis
+    values: Axis
     height: int
 
-    def x(self, day: date, slots: float = 0) -> float:
-        """The middle of the day's slot, or so many slots to the right of it."""
-        return round(100 * (self.time.position(day) + slots * self.time.slot_width), 3)
+    def x(self, value: Any) -> float:
+        return round(100 * self.across.position(value), 3)
 
     def y(self, value: float) -> float:
         return round(self.height * (1 - self.values.position(value)), 1)
 
     def rule(self, value: float, kind: str) -> Markup:
         return element("line", class_=kind, x1=0, x2="100%", y1=self.y(value), y2=self.y(value))
-
-    def column(self, first: date, last: date, kind: str, *children: str) -> Markup:
-        left, right = self.x(first, -0.5), self.x(last, 0.5)
-        size = {"x": f"{left}%", "width": f"{right - left:.3f}%", "height": str(self.height)}
-        return element("rect", *children, class_=kind, **size)
 
     def stretched(self, *paths: Markup) -> Markup:
         """Paths take no percentages, so they go in a box that is 100 wide and is stretched to fit."""
@@ -44,7 +39,7 @@ class Plot:
         svg = element(
             "svg",
             *self._value_axis(),
-            *self._time_axis(),
+            *self._axis_across(),
             *marks,
             height=self.height,
             color=colour,
@@ -58,11 +53,27 @@ class Plot:
             yield self.rule(value, "grid" if value else "zero")
             yield element("text", label, x=-8, y=self.y(value) + 4, text_anchor="end")
 
-    def _time_axis(self) -> Iterator[Markup]:
-        ticks = self.time.ticks()
+    def _axis_across(self) -> Iterator[Markup]:
+        ticks = self.across.ticks()
         phone_step = -(-len(ticks) // MOST_LABELS_ON_A_PHONE)
-        for number, (day, label) in enumerate(ticks.items()):
-            x = f"{self.x(day)}%"
+        for number, (value, label) in enumerate(ticks.items()):
+            x = f"{self.x(value)}%"
             kind = "date wide-only" if number % phone_step else "date"
             yield element("line", class_="tick", x1=x, x2=x, y1=self.height, y2=self.height + 5)
             yield element("text", label, class_=kind, x=x, y=self.height + 19, text_anchor="middle")
+
+
+@dataclass(frozen=True)
+class Plot(Frame):
+    """A frame with time across."""
+
+    across: TimeAxis
+
+    def x(self, value: date, slots: float = 0) -> float:
+        """The middle of the day's slot, or so many slots to the right of it."""
+        return round(100 * (self.across.position(value) + slots * self.across.slot_width), 3)
+
+    def column(self, first: date, last: date, kind: str, *children: str) -> Markup:
+        left, right = self.x(first, -0.5), self.x(last, 0.5)
+        size = {"x": f"{left}%", "width": f"{right - left:.3f}%", "height": str(self.height)}
+        return element("rect", *children, class_=kind, **size)

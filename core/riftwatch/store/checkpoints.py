@@ -43,7 +43,7 @@ class Checkpoints:
 
     def discard(self, unwanted: Callable[[Checkpoint], bool]) -> None:
         for checkpoint in filter(unwanted, self.saved()):
-            (self._folder / checkpoint.file_name).unlink()
+            (self._folder / checkpoint.file_name).unlink(missing_ok=True)
         for draft in self._folder.glob(".*.draft"):
             draft.unlink()
 
@@ -61,7 +61,7 @@ class Checkpoints:
         self._thin()
 
     def load(self, checkpoint: Checkpoint, kind: type[State]) -> State | None:
-        """None if the file is damaged, which costs only time."""
+        """None if the file is damaged or gone, which costs only time."""
         try:
             with (self._folder / checkpoint.file_name).open("rb") as file, np.load(file) as arrays:
 
@@ -70,8 +70,10 @@ class Checkpoints:
                     return resized(arrays[f"arr_{number}"], rows)
 
                 return msgspec.json.decode(arrays["outline"].tobytes(), type=kind, dec_hook=fetch)
+        except FileNotFoundError:  # the lock's holder has just thinned it out
+            return None
         except (zipfile.BadZipFile, EOFError, KeyError, ValueError):
-            self.discard(checkpoint.__eq__)
+            (self._folder / checkpoint.file_name).unlink(missing_ok=True)
             return None
 
     def _thin(self) -> None:

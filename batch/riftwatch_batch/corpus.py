@@ -1,0 +1,146 @@
+"""A period of one snapshot, as flat arrays over account numbers: what every nightly analysis reads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.accounts.retrace import retrace
+from riftwatch.advance import State
+from riftwatch.arrays import integers
+from riftwatch.compiled import Array, Column
+from riftwatch.debate import Debate
+from riftwatch.posts import TARGET_KINDS
+from riftwatch.progress import Progress, unwatched
+from riftwatch.store.view import EVER, PostView
+from riftwatch.threads import read_ahead
+
+# A post and an interaction of the same kind have the same number.
+MENTION, REPLY, QUOTE, REPOST = range(4)
+ORIGINAL = MENTION
+_POST_KINDS = ("post", *TARGET_KINDS[1:])
+
+
+class Accounts(NamedTuple):
+    """Every account of the snapshot. One that turned out to be another keeps a row that nothing refers to."""
+
+    names: pa.Array
+    sides: Array  # int8: a place in `debate.sides`, or -1
+    posts: Array  # in the period
+
+
+class Posts(NamedTuple):
+    """In time order."""
+
+    times_us: Array
+    authors: Array  # int32
+    kinds: Array  # int8: ORIGINAL, REPLY, QUOTE or REPOST
+
+
+class Interactions(NamedTuple):
+    """One for each post and target, in the order of the posts."""
+
+    posts: Array  # int32 rows of `Posts`
+    sources: Array  # int32
+    targets: Array  # int32
+    kinds: Array  # int8: MENTION, REPLY, QUOTE or REPOST
+    scores: Array  # int32 millionths; 0 in a repost
+
+
+class DayReader(Protocol):
+    """An analysis that wants columns too large to hold, such as text."""
+
+    @property
+    def columns(self) -> Sequence[str]:
+        """Of `riftwatch.posts.SCORED`."""
+
+    def update(self, first_row: int, posts: pa.Table) -> None:
+        """Take one day. Row n of `posts` is row `first_row + n` of `Corpus.posts`."""
+
+
+class Period(NamedTuple):
+    """In days, both included."""
+
+    first_day: int = -EVER
+    last_day: int = EVER
+
+
+@dataclass(frozen=True)
+class Corpus:
+    debate: Debate
+    accounts: Accounts
+    posts: Posts
+    interactions: Interactions
+    view: PostView
+    period: Period
+
+    def days(self, columns: Sequence[str]) -> Iterator[tuple[int, pa.Table]]:
+        """Further columns by day, each table with the row of `posts` at which it starts."""
+        first_row = 0
+        for _, posts in read_ahead(self.view.days(columns, *self.period)):
+            yield first_row, posts
+            first_row += len(posts)
+
+    def scan(self, readers: Sequence[DayReader], progress: Progress = unwatched) -> None:
+        """One pass over the log for all the readers."""
+        for first_row, posts in self.days([column for reader in readers for column in reader.columns]):
+            for reader in readers:
+                reader.update(first_row, posts)
+            progress("Reading text", first_row + len(posts), len(self.posts.authors))
+
+
+class Roll(NamedTuple):
+    """All that a corpus needs of Advance's state, which is far larger."""
+
+    names: pa.Array
+    sides: Array
+    same_as: Array
+
+    @staticmethod
+    def of(state: State) -> "Roll":
+        registry = state.registry
+        sides, *_ = state.stance.judge_all(registry.count)
+        return Roll(registry.names(), sides, registry.same_as[: registry.count])
+
+
+def read_corpus(
+    debate: Debate, view: PostView, roll: Roll, period: Period, progress: Progress = unwatched
+) -> Corpus:
+    """`roll` is of `catch_up.state_of(store, view)`: sides rest on the whole snapshot, whatever the period."""
+    post_parts = [[np.zeros(0, kind)] for kind in (np.int64, np.int32, np.int8)]
+    talk_parts = [[np.zeros(0, kind)] for kind in (np.int32, np.int32, np.int32, np.int8, np.int32)]
+    # Earlier days are gone through too, because they decide whom a handle means.
+    row, total = -view.posts_before(period.first_day), view.posts_before(period.last_day + 1)
+    skipped = -row
+    for posts, addressing, authors, talk in retrace(view, ["kind"], period.last_day):
+        if row >= 0:
+            kinds = _numbered(posts["kind"], _POST_KINDS)
+            of_posts = Posts(integers(posts["created_at"]).copy(), roll.same_as[authors], kinds)
+            of_talk = Interactions(
+                (talk.posts + row).astype(np.int32),
+                roll.same_as[talk.sources],
+                roll.same_as[talk.targets],
+                _numbered(addressing.targets.field("kind"), TARGET_KINDS)[talk.entries],
+                addressing.scores[talk.entries],
+            )
+            for parts, part in zip((*post_parts, *talk_parts), (*of_posts, *of_talk), strict=True):
+                parts.append(part)
+        row += len(posts)
+        progress("Reading interactions", skipped + row, total)
+    all_posts = Posts(*map(_joined, post_parts))
+    accounts = Accounts(roll.names, roll.sides, np.bincount(all_posts.authors, minlength=len(roll.names)))
+    return Corpus(debate, accounts, all_posts, Interactions(*map(_joined, talk_parts)), view, period)
+
+
+def _numbered(kinds: Column, names: Sequence[str]) -> Array:
+    return integers(pc.index_in(kinds, pa.array(names))).astype(np.int8)
+
+
+def _joined(parts: list[Array]) -> Array:
+    """Empties `parts`, so that only one column is ever held twice."""
+    whole = np.concatenate(parts)
+    parts.clear()
+    return whole

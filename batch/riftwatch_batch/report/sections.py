@@ -1,0 +1,46 @@
+"""What an analysis hands to the report. Plain strings stay text; only a `chart` is markup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from riftwatch.charts import Markup
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    caption: str
+    chart: Markup
+    data: pa.Table  # the page offers it as CSV, so it should be what is drawn and no more
+    narrow: bool = False  # narrow figures that follow each other stand two abreast
+
+
+@dataclass(frozen=True)
+class Table:
+    """Column names are the headings. Floats show three decimals, and nulls a dash."""
+
+    title: str
+    caption: str
+    data: pa.Table
+
+
+@dataclass(frozen=True)
+class Headline:
+    """A number that the report compares with the night before: "{label} rose from 3 to 5"."""
+
+    label: str  # the same each night, and fit to start a sentence: "The size of the largest cascade"
+    value: float | None
+    number_format: str = ",.0f"
+
+
+@dataclass(frozen=True)
+class Section:
+    """It holds no account names and no post text, unless the user asked for names."""
+
+    title: str
+    sentences: Sequence[str] = ()  # the first one is the finding, which the report's opening repeats
+    parts: Sequence[Figure | Table] = ()
+    headlines: Sequence[Headline] = ()
+    too_little: str | None = None  # why there is nothing to show, as a sentence
