@@ -8,15 +8,21 @@ from collections import deque
 from collections.abc import Collection
 from functools import cache
 from math import hypot, sqrt, tan
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from river.stats import RollingMax, RollingMin, Var
 
 from riftwatch.affect.band import Band
-from riftwatch.alerts.rules import BASELINE_WEEKS_NEEDED
+from riftwatch.affect.measures import Figures
+from riftwatch.affect.resample import LEVEL
+from riftwatch.alerts.rules import BASELINE_WEEKS_NEEDED, FEWEST_PAIRS
 
 DAILY_FALSE_ALARMS = 0.005  # seven looks at overlapping windows are worth about three separate ones
+_ERRORS_TO_AN_END = NormalDist().inv_cdf((1 + LEVEL) / 2)  # of an interval, from its middle
+_LEAST_ERROR = 1e-3  # identical posts give an interval of no width, which is no reason for certainty
+_MOST_ERROR = 1.5  # times what is usual at that volume
 _REMEMBERED_WEEKS = 52
 _SHIFT_WEEKS, _SHIFT_SDS = 4, 1.5  # so many weeks running, each so far to one side, are a lasting shift
 
@@ -24,19 +30,38 @@ _SHIFT_WEEKS, _SHIFT_SDS = 4, 1.5  # so many weeks running, each so far to one s
 class Estimate(NamedTuple):
     l: float
     error: float  # its standard error
+    drop: float  # from l to the low end of its interval
+    scale: float  # √(1 / out_pairs + 1 / in_pairs), in proportion to which errors grow
+
+    @staticmethod
+    def of(figures: Figures) -> "Estimate | None":
+        """None on too little evidence."""
+        l, low, high, pairs = figures.l, figures.l_low, figures.l_high, (figures.out_pairs, figures.in_pairs)
+        if l is None or low is None or high is None or min(pairs) < FEWEST_PAIRS:
+            return None
+        error = max(l - low, (high - low) / 2) / _ERRORS_TO_AN_END
+        return Estimate(l, max(error, _LEAST_ERROR), l - low, sqrt(sum(1 / count for count in pairs)))
 
 
 class Usual(NamedTuple):
     level: float
     spread: float  # of a new week's true l around `level`, whose own uncertainty is included
+    error_per_scale: float
     weeks: int
 
     def surprise(self, seen: Estimate) -> float:
         return (seen.l - self.level) / hypot(self.spread, seen.error)
 
-    def threshold(self, error: float) -> float:
-        """The l that 7 calm days with this sampling error pass with a chance of DAILY_FALSE_ALARMS."""
-        return self.level + student_t(1 - DAILY_FALSE_ALARMS, self.weeks - 1) * hypot(self.spread, error)
+    def threshold(self, seen: Estimate) -> float:
+        """The l that calm days, measured as well as these, pass with a chance of DAILY_FALSE_ALARMS.
+
+        An interval that drops much further than its volume explains hangs on one sender, or on the sign of
+        a p near 0. That part is added once, not t times, or a spammer would hide a true surge.
+        """
+        error = min(seen.error, _MOST_ERROR * self.error_per_scale * seen.scale)
+        fragile = max(seen.drop - _ERRORS_TO_AN_END * error, 0)
+        t = student_t(1 - DAILY_FALSE_ALARMS, self.weeks - 1)
+        return self.level + t * hypot(self.spread, error) + fragile
 
 
 class Shift:
@@ -72,7 +97,7 @@ class Baseline:
     def update(self, week: Estimate) -> None:
         self._every_l.update(week.l)
         usual = self.usual
-        if usual is None or week.l <= usual.threshold(week.error):  # a surge must not hide the next
+        if usual is None or week.l <= usual.threshold(week):  # a surge must not hide the next
             self._calm.append(week)
         if usual:
             self._shift.update(week, usual.surprise(week))
@@ -91,7 +116,7 @@ class Baseline:
 
 def _fit(weeks: Collection[Estimate]) -> Usual:
     """Newton's method for the variance of moods at which the weeks scatter just as much as expected."""
-    l, errors = np.array(weeks).T
+    l, errors, _, scales = np.array(weeks).T
     moods = 0.0
     while True:
         weights = 1 / (moods + errors**2)
@@ -99,7 +124,9 @@ def _fit(weeks: Collection[Estimate]) -> Usual:
         scatter = weights * (l - level) ** 2
         excess = scatter.sum() - (len(l) - 1)
         if excess < 1e-3:
-            return Usual(float(level), sqrt(moods + 1 / weights.sum()), len(l))
+            return Usual(
+                float(level), sqrt(moods + 1 / weights.sum()), float(np.median(errors / scales)), len(l)
+            )
         moods += excess / (weights @ scatter) * scatter.sum() / (len(l) - 1)
 
 

@@ -2,16 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from statistics import NormalDist
 
 from riftwatch.affect.measures import Figures
-from riftwatch.affect.resample import LEVEL
 from riftwatch.alerts.baseline import Baseline, Estimate
-from riftwatch.alerts.rules import FEWEST_PAIRS, HOSTILE_WEEK, SURGE
+from riftwatch.alerts.rules import HOSTILE_WEEK, SURGE
 from riftwatch.days import WEEK_DAYS, monday_of
-
-_HALF_WIDTH_IN_ERRORS = NormalDist().inv_cdf((1 + LEVEL) / 2)
-_LEAST_ERROR = 1e-3  # identical posts give an interval of no width, which is no reason for certainty
 
 
 @dataclass
@@ -40,7 +35,7 @@ def watch(windows: Iterable[tuple[int, Figures, bool]]) -> Watch:
         closes_week = day == monday_of(day) + WEEK_DAYS - 1
         if closes_week and last_week:  # only now does no window overlap it
             baseline.update(last_week)
-        seen = _estimate(figures) if complete else None
+        seen = Estimate.of(figures) if complete else None
         if closes_week:
             last_week = seen
             found.baseline_weeks += seen is not None
@@ -48,7 +43,7 @@ def watch(windows: Iterable[tuple[int, Figures, bool]]) -> Watch:
         if seen is None or usual is None or band is None:
             surge = None
             continue
-        threshold = found.thresholds[day] = usual.threshold(seen.error)
+        threshold = found.thresholds[day] = usual.threshold(seen)
         if surge is None and seen.l > threshold:
             surge = Alert(SURGE, day, day, seen.l, threshold)
             found.alerts.append(surge)
@@ -61,13 +56,3 @@ def watch(windows: Iterable[tuple[int, Figures, bool]]) -> Watch:
         if closes_week and seen.l > band.high:
             found.alerts.append(Alert(HOSTILE_WEEK, day, day, seen.l, band.high))
     return found
-
-
-def _estimate(figures: Figures) -> Estimate | None:
-    """None on too little evidence."""
-    l, low, high = figures.l, figures.l_low, figures.l_high
-    if l is None or low is None or high is None or min(figures.out_pairs, figures.in_pairs) < FEWEST_PAIRS:
-        return None
-    # The interval reaches far down when l hangs on one sender, or on the sign of a p near 0.
-    reach = max(l - low, (high - low) / 2)
-    return Estimate(l, max(reach / _HALF_WIDTH_IN_ERRORS, _LEAST_ERROR))
