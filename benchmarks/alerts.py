@@ -1,11 +1,12 @@
 """How often the alerts fire on calm weeks, and how often they catch planted ones.
 
-Usage: alerts.py DATA_FOLDER [--seed N] [--debates N] [--shuffles N]
+Usage: alerts.py DATA_FOLDER [--seed N] [--debates N] [--shuffles N] [--spreads N]
 """
 
 import argparse
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from itertools import product
 from pathlib import Path
 
@@ -29,6 +30,7 @@ from riftwatch.simulation import Scenario, write_simulation
 WEEKS = 40
 PLANTED_WEEKS = (8, 16, 24, 32)  # each in a copy of the debate that was calm until then
 PLANTED_SDS = 5
+SPREAD_WEEKS = 10
 TEMPERS = {
     "Steady": Temper(gap=0.25, mood_sd=0, fewest=700),
     "Moody": Temper(gap=0.25, mood_sd=0.06, fewest=3000),
@@ -77,20 +79,14 @@ def through_run(results: Results) -> Counter[str]:
     return count + Counter(all=len(hostile), paper=sum(hostile))
 
 
-def shuffled_dates(corpus: Path, shuffles: int, rng: np.random.Generator) -> Counter[str]:
-    posts, debate, count = (
-        read_corpus(corpus / "posts.csv.gz"),
-        load_debate(corpus / "debate.toml"),
-        Counter(),
-    )
-    for _ in range(shuffles):
-        dates = posts["created_at"].take(rng.permutation(len(posts)))
+def redated(corpus: Path, times: int, new_dates: Callable[[pa.ChunkedArray], pa.Array]) -> Counter[str]:
+    """Real posts at random dates, so that no week is more hostile than another but by chance."""
+    posts, debate = read_corpus(corpus / "posts.csv.gz"), load_debate(corpus / "debate.toml")
+    count, undated = Counter[str](), posts.drop_columns("created_at")
+    for _ in range(times):
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "posts.parquet")
-            pq.write_table(
-                pa.table(dict(zip(posts.column_names, posts.columns, strict=True)) | {"created_at": dates}),
-                file,
-            )
+            pq.write_table(undated.append_column("created_at", new_dates(posts["created_at"])), file)
             count += through_run(run([str(file)], debate, Path(folder, "store"))[0])
     return count
 
@@ -123,6 +119,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2020)
     parser.add_argument("--debates", type=int, default=20, help="of each temper")
     parser.add_argument("--shuffles", type=int, default=100)
+    parser.add_argument("--spreads", type=int, default=25)
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
     print("| Data | Calm weeks that could alert | `surge` | `hostile_week` | Paper's rule ", end="")
@@ -136,10 +133,21 @@ def main() -> None:
     for side, total in enumerate(totals, 1):
         print_row(f"**All three, side {side}**", total)
     print_row("Simulated posts, through `run`", simulated_posts(options.seed))
+
+    def shuffled(dates: pa.ChunkedArray) -> pa.Array:
+        return dates.take(rng.permutation(len(dates)))
+
+    def spread(dates: pa.ChunkedArray) -> pa.Array:
+        seconds = rng.integers(SPREAD_WEEKS * WEEK_DAYS * 86_400, size=len(dates))
+        return pa.array(np.datetime64("2016-01-04T00:00:00") + seconds)
+
+    brexit, congress = options.data / "brexit", options.data / "congress"
     print_row(
-        "Brexit with shuffled dates, through `run`",
-        shuffled_dates(options.data / "brexit", options.shuffles, rng),
+        f"Brexit, {options.shuffles} shuffles of its dates", redated(brexit, options.shuffles, shuffled)
     )
+    for corpus in (brexit, congress):
+        name = f"{corpus.name.title()}, spread {options.spreads} times over {SPREAD_WEEKS} weeks"
+        print_row(name, redated(corpus, options.spreads, spread))
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def _by_zipf(size: int, rng: np.random.Generator) -> np.ndarray:
 
 
 def _spam(side: int, week_size: int, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-    """One account abuses 1 to 1,000 opponents in a day, a tenth to twice as often as its side crosses over."""
+    """One account abuses 1 to 1,000 opponents in a day, with 0.1 to 2 times its side's talk across."""
     size = int(week_size * CROSS_SHARE / 2 * 0.1 * 20 ** rng.random())
     victims = 2 * rng.integers(ACCOUNTS // 2, size=int(1000 ** rng.random())) + 1 - side
     spammer = np.full(size, 2 * rng.integers(ACCOUNTS // 2) + side)

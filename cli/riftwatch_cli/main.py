@@ -9,6 +9,7 @@ from riftwatch.errors import RiftwatchError
 from riftwatch_cli import (
     collect,
     demo,
+    explain,
     export,
     inspect,
     monitor,
@@ -23,6 +24,7 @@ from riftwatch_cli import (
 COMMANDS = (
     collect.collect,
     demo.demo,
+    explain.explain,
     export.export,
     inspect.inspect,
     monitor.monitor,

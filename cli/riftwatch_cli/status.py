@@ -40,6 +40,8 @@ def status(folder: Path, log_url: str | None, brokers: str | None, topic_name: s
 
 
 def _lines(status: "Status") -> Iterator[tuple[str, str]]:
+    from riftwatch.findings import short_baseline, with_interval
+
     rows = status.rows
     yield "Debate", status.debate
     outcomes = " + ".join(f"{getattr(rows, name):,} {name}" for name in rows.__struct_fields__)
@@ -55,10 +57,12 @@ def _lines(status: "Status") -> Iterator[tuple[str, str]]:
         yield "Topic lag", f"{status.topic_lag:,} messages are not yet stored"
     yield "Table lag", f"{status.monitor_lag:,} stored posts are not yet in the tables"
     yield "Checkpoint", f"up to {status.checkpoint}" if status.checkpoint else "none"
+    for side, weeks in status.baseline_weeks.items():
+        yield "Baseline", f"{side}: {short_baseline(weeks) or f'{weeks:,} weeks'}"
     if status.live:
         yield "Live", f"the 7 days to {_time(status.live.as_of)}"
         for side, figures in status.live.sides.items():
-            l = "undefined" if figures["l"] is None else f"{figures['l']:+.3f}"
+            l = with_interval(figures["l"], figures.get("l_low"), figures.get("l_high"))
             yield "", f"{side}: l {l}, from {figures['out_pairs']:,.0f} pairs across sides"
 
 

@@ -16,7 +16,9 @@ from riftwatch.findings import (
     counted,
     outcomes,
     percent,
+    shown,
     signed,
+    span,
 )
 from riftwatch.results import Results
 
@@ -80,14 +82,16 @@ def _side(side: SideFindings, findings: Findings, width: int, blocks: str) -> It
     elif side.is_measured:
         yield from map(_indented, _sparkline(side, findings, width, blocks))
     yield _indented(_text(" ".join(side.sentences)))
+    if side.is_measured:
+        yield _indented(_text(side.alerts_sentence, WARNING if side.surges else ""))
 
 
 def _week_table(side: SideFindings) -> Table:
-    table = _table("week of", "l", "pairs across", "within")
+    table = _table("week of", "l", "95% interval", "pairs across", "within")
     table.add_column()
     for week in side.weeks:
-        l = "undefined" if week.l is None else signed(week.l, 3)
-        cells = (str(week.day), l, f"{week.out_pairs:,}", f"{week.in_pairs:,}", side.notes(week))
+        pairs = (f"{week.out_pairs:,}", f"{week.in_pairs:,}")
+        cells = (str(week.day), shown(week.l), span(week.l_low, week.l_high), *pairs, side.notes(week))
         table.add_row(*map(_text, cells))
     return table
 
@@ -135,8 +139,12 @@ def _indented(part: RenderableType) -> Padding:
 
 
 def _text(words: str, style: str = "") -> Text:
+    return Text.assemble((harmless(words), style))
+
+
+def harmless(words: str) -> str:
     """Control characters are spelled out, so that a name cannot steer the terminal."""
-    return Text.assemble(("".join(ascii(c)[1:-1] if _is_control(c) else c for c in words), style))
+    return "".join(ascii(c)[1:-1] if _is_control(c) else c for c in words)
 
 
 def _is_control(char: str) -> bool:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
+from statistics import median
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
 from riftwatch.affect.band import Band
+from riftwatch.alerts.rules import BASELINE_WEEKS_NEEDED, FEWEST_PAIRS, SURGE
+from riftwatch.days import WEEK_DAYS
 from riftwatch.results import Results, Tally
 
 FEW_PAIRS = 100  # with fewer, across sides or within, chance alone moves l a good deal
@@ -42,6 +45,19 @@ class Reading(NamedTuple):
         return self.l is not None and self.complete and not self.has_few_pairs
 
 
+class Raised(NamedTuple):
+    """A row of the ledger."""
+
+    day: date  # at whose close
+    kind: str
+    l: float
+    threshold: float
+
+    @property
+    def title(self) -> str:
+        return "surge" if self.kind == SURGE else "hostile week"
+
+
 class Coverage(NamedTuple):
     """Mentions, replies and quotes. Each count is a part of the one before."""
 
@@ -57,6 +73,8 @@ class SideFindings:
     seed_accounts: int
     weeks: Sequence[Reading]
     windows: Sequence[Reading]
+    alerts: Sequence[Raised]
+    baseline_weeks: int
 
     @property
     def is_measured(self) -> bool:
@@ -78,10 +96,32 @@ class SideFindings:
     def is_above_band(self, week: Reading) -> bool:
         return self.band is not None and week in self.complete_l and self.complete_l[week] > self.band.high
 
+    @property
+    def surges(self) -> list[Raised]:
+        return [alert for alert in self.alerts if alert.kind == SURGE]
+
+    @property
+    def alerts_sentence(self) -> str:
+        if not self.alerts and (waiting := short_baseline(self.baseline_weeks)):
+            return waiting
+        notices = counted(len(self.alerts) - len(self.surges), "hostile-week notice")
+        latest = f" The latest surge began on {long_date(self.surges[-1].day)}." if self.surges else ""
+        return f"Alerts: {counted(len(self.surges), 'surge')} and {notices}.{latest}"
+
+    @property
+    def crossing_sentences(self) -> list[str]:
+        """l cannot see two sides that stop talking to each other, so the latest week stands by the rest."""
+        shares = [week.cross_share for week in self.weeks if week.complete and week.cross_share is not None]
+        if len(shares) < 2:
+            return []
+        usual = f"In the median week {median(shares):.0%} of its talk crossed sides"
+        return [f"{usual}; in the latest complete one, {shares[-1]:.0%}."]
+
     def notes(self, week: Reading) -> str:
         """What a table says beside the week's figures."""
         notes = {
             "above mean + 1 SD": self.is_above_band(week),
+            "surge": any(0 <= (surge.day - week.day).days < WEEK_DAYS for surge in self.surges),
             "partial": not week.complete,
             "few pairs": week.has_few_pairs,
         }
@@ -92,7 +132,7 @@ class SideFindings:
         """They follow the side's name, and do not repeat it."""
         if not self.is_measured:
             return [f"No week could be measured. {self.why_unmeasured}"]
-        return [*self._level(), *self._cautions()]
+        return [*self._level(), *self._cautions(), *self.crossing_sentences]
 
     def _level(self) -> list[str]:
         l = self.complete_l
@@ -100,6 +140,8 @@ class SideFindings:
             return ["Only partial weeks could be measured, so there is no mean."]
         peak = max(l, key=l.__getitem__)
         at_peak = f"{signed(l[peak])} in the week of {long_date(peak.day)}"
+        if ends := span(peak.l_low, peak.l_high):
+            at_peak += f" (95% interval {ends})"
         if self.band is None:
             return [f"One complete week could be measured: l was {at_peak}."]
         above = sum(map(self.is_above_band, self.weeks))
@@ -150,6 +192,8 @@ class Findings:
                 results.overview.seed_accounts.get(name, 0),
                 weeks.get(name, []),
                 windows.get(name, []),
+                _raised(results, name),
+                results.overview.baseline_weeks.get(name, 0),
             )
             for name in results.debate.sides
         ]
@@ -226,6 +270,41 @@ def _readings(table: pa.Table, date_column: str) -> dict[str, list[Reading]]:
     for side, *figures in zip(*columns, strict=True):
         readings.setdefault(side, []).append(Reading(*figures))
     return readings
+
+
+def _raised(results: Results, side: str) -> list[Raised]:
+    zone, moment = ZoneInfo(results.debate.timezone), timedelta(seconds=1)
+    return [
+        Raised((row["raised_at"] - moment).astimezone(zone).date(), row["kind"], row["l"], row["threshold"])
+        for row in results.alerts.to_pylist()
+        if row["side"] == side
+    ]
+
+
+def short_baseline(weeks: int) -> str | None:
+    """Why a side with so many weeks in its baseline cannot alert yet, if it cannot."""
+    if weeks > BASELINE_WEEKS_NEEDED:
+        return None
+    needed = f"{BASELINE_WEEKS_NEEDED} complete weeks with {FEWEST_PAIRS} pairs each across sides and within"
+    if weeks == BASELINE_WEEKS_NEEDED:
+        return f"No alerts yet: the baseline has its {needed}, and judges the 7 days that follow them."
+    return f"No alerts yet: the baseline is too short. It needs {needed}, and has {weeks}."
+
+
+def shown(l: float | None) -> str:
+    return "undefined" if l is None else signed(l, 3)
+
+
+def span(low: float | None, high: float | None) -> str:
+    return "" if low is None or high is None else f"{shown(low)} to {shown(high)}"
+
+
+def with_interval(l: float | None, low: float | None, high: float | None) -> str:
+    """
+    >>> with_interval(0.25, 0.1, 0.3), with_interval(0.25, None, None)
+    ('+0.250 (95% interval +0.100 to +0.300)', '+0.250')
+    """
+    return f"{shown(l)} (95% interval {span(low, high)})" if span(low, high) else shown(l)
 
 
 def signed(value: float, digits: int = 2) -> str:

@@ -28,10 +28,12 @@ class Status(msgspec.Struct, frozen=True):
     monitor_lag: int  # posts that are stored but not yet in the tables, the open day's among them
     checkpoint: date | None  # the last day that it covers
     live: Live | None
+    baseline_weeks: dict[str, int]
 
 
 def read_status(store: Store, topic: Topic | None = None) -> Status:
-    in_tables = pc.sum(store.derived.table("activity")["posts"]).as_py() if store.derived.manifest() else 0
+    manifest = store.derived.manifest()
+    in_tables = pc.sum(store.derived.table("activity")["posts"]).as_py() if manifest else 0
     snapshot = store.log.snapshot()
     rows, clock = (
         count_rows(snapshot, store.view(snapshot)),
@@ -52,6 +54,7 @@ def read_status(store: Store, topic: Topic | None = None) -> Status:
         monitor_lag=rows.stored - (in_tables or 0),
         checkpoint=max((to_date(saved.next_day - 1) for saved in store.checkpoints.saved()), default=None),
         live=read_live(store.folder),
+        baseline_weeks=manifest.overview.baseline_weeks if manifest else {},
     )
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from riftwatch.charts.axes import TimeAxis, ValueAxis
 from riftwatch.charts.markup import Markup, element
 from riftwatch.charts.plot import Plot
-from riftwatch.findings import FEW_PAIRS, Reading, SideFindings, long_date, signed
+from riftwatch.findings import FEW_PAIRS, Reading, SideFindings, long_date, with_interval
 
 
 def l_axis(sides: Iterable[SideFindings], trailing: bool = False) -> ValueAxis:
@@ -16,6 +16,9 @@ def l_axis(sides: Iterable[SideFindings], trailing: bool = False) -> ValueAxis:
         values += [
             reading.l for reading in (side.windows if trailing else side.weeks) if reading.l is not None
         ]
+        if not trailing:  # a weak week's interval may be vast, and is cut off
+            ends = (end for week in side.weeks if week.is_reliable for end in (week.l_low, week.l_high))
+            values += [end for end in ends if end is not None]
         if side.band and not trailing:
             values += [side.band.low, side.band.high]
     return ValueAxis.covering(values, least_step=0.01)
@@ -25,14 +28,20 @@ def weekly_chart(side: SideFindings, axis: ValueAxis, colour: str) -> Markup:
     """Figure 1 of Tyagi et al. for a side that has at least one week."""
     plot = Plot(TimeAxis(side.weeks[0].day, side.weeks[-1].day, slot_days=7), axis, height=190)
     band = [plot.rule(value, "band") for value in (side.band.low, side.band.high)] if side.band else []
-    marks = [*_partial_columns(plot, side.weeks), _line(plot, side.weeks), *_dots(plot, side), *band]
+    marks = [
+        *_partial_columns(plot, side.weeks),
+        *_whiskers(plot, side.weeks),
+        _line(plot, side.weeks),
+        *_dots(plot, side),
+        *band,
+    ]
     return plot.draw(f"l by week for {side.name}. {' '.join(side.sentences)}", marks, colour)
 
 
 def trailing_chart(side: SideFindings, axis: ValueAxis, colour: str) -> Markup:
     """For a side that has at least one day."""
     plot = Plot(TimeAxis(side.windows[0].day, side.windows[-1].day, slot_days=1), axis, height=120)
-    marks = [*_partial_columns(plot, side.windows), _line(plot, side.windows)]
+    marks = [*_partial_columns(plot, side.windows), *_surges(plot, side), _line(plot, side.windows)]
     return plot.draw(f"l over the trailing 7 days for {side.name}", marks, colour)
 
 
@@ -42,6 +51,7 @@ def polarization_key() -> Markup:
     meanings = {
         "a week": [dot],
         f"fewer than {FEW_PAIRS} pairs": [element("circle", class_="dot weak", cx=11, cy=8, r=3.5)],
+        "95% interval": [element("line", class_="whisker", x1=11, x2=11, y1=1, y2=15)],
         "mean ± 1 SD": [element("line", class_="band", x1=0, x2=22, y1=8, y2=8)],
         "above mean + 1 SD": [dot, element("circle", class_="above", cx=11, cy=8, r=7)],
         "partial week": [element("rect", class_="partial", x=3, width=16, height=16)],
@@ -58,6 +68,21 @@ def _partial_columns(plot: Plot, readings: Sequence[Reading]) -> Iterator[Markup
         if not complete:
             days = [reading.day for reading in run]
             yield plot.column(days[0], days[-1], "partial")
+
+
+def _whiskers(plot: Plot, weeks: Sequence[Reading]) -> Iterator[Markup]:
+    for week in weeks:
+        if week.l_low is not None and week.l_high is not None:
+            x = f"{plot.x(week.day)}%"
+            low, high = (min(max(plot.y(end), 0), plot.height) for end in (week.l_low, week.l_high))
+            yield element("line", class_="whisker", x1=x, x2=x, y1=low, y2=high)
+
+
+def _surges(plot: Plot, side: SideFindings) -> Iterator[Markup]:
+    for surge in side.surges:
+        if surge.day <= side.windows[-1].day:
+            x, tooltip = f"{plot.x(surge.day)}%", element("title", f"Surge on {long_date(surge.day)}")
+            yield element("line", tooltip, class_="surge", x1=x, x2=x, y1=0, y2=plot.height)
 
 
 def _line(plot: Plot, readings: Sequence[Reading]) -> Markup:
@@ -82,7 +107,8 @@ def _dots(plot: Plot, side: SideFindings) -> Iterator[Markup]:
             continue
         x, y = f"{plot.x(week.day)}%", plot.y(week.l)
         tooltip = (
-            f"Week of {long_date(week.day)}{'' if week.complete else ' (partial)'}: l {signed(week.l, 3)}; "
+            f"Week of {long_date(week.day)}{'' if week.complete else ' (partial)'}: "
+            f"l {with_interval(week.l, week.l_low, week.l_high)}; "
             f"pairs: {week.out_pairs:,} across sides, {week.in_pairs:,} within"
         )
         kind = "dot weak" if week.has_few_pairs else "dot"

@@ -5,16 +5,15 @@ from datetime import date
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from riftwatch.accounts.retrace import final_registry, retrace
 from riftwatch.affect.network import NEGATIVE, POSITIVE, Network
-from riftwatch.arrays import integers
-from riftwatch.days import WEEK_DAYS, from_date, monday_of, to_date
+from riftwatch.days import from_date, monday_of
 from riftwatch.errors import RiftwatchError
 from riftwatch.posts import MILLION, REJECTS, TIME
 from riftwatch.store import Store
 from riftwatch.store.schema import REJECT
+from riftwatch.traced_week import TracedWeek
 
 _TEXT = pa.string()
 POSTS = pa.schema(
@@ -79,19 +78,12 @@ def _interactions(store: Store) -> Iterator[pa.Table]:
 
 
 def _network(store: Store, monday: int) -> pa.Table:
-    weeks = store.derived.table("weeks")["week"].to_pylist()
-    if to_date(monday) not in weeks:
-        held = f"its weeks run from {weeks[0]} to {weeks[-1]}" if weeks else "it has no posts"
-        raise RiftwatchError(f"the store has no week of {to_date(monday)}; {held}")
-    view = store.view()
-    registry = final_registry(view)
-    names, network, start_us = registry.names(), Network.empty(), store.calendar.start_us(monday)
-    for posts, addressing, _, talk in retrace(view, (), last_day=monday + WEEK_DAYS - 1):
-        if integers(posts["created_at"])[0] >= start_us:
-            network += addressing.remarks(talk).network()
-    accounts = store.derived.table("accounts")
-    sides = accounts["side"].take(pc.index_in(names, accounts["account"]))
-    network = network.renumbered(registry.same_as).between_sides(np.where(sides.is_valid(), 0, -1))
+    week = TracedWeek(store, monday)
+    network = sum(
+        (addressing.remarks(talk).network() for _, addressing, talk in week.days()), Network.empty()
+    )
+    names, sides = week.names, week.sides
+    network = network.renumbered(week.same_as).between_sides(np.where(sides.is_valid(), 0, -1))
     return pa.table(
         {
             "source": names.take(network.sources),

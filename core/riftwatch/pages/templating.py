@@ -21,7 +21,11 @@ def page_environment(package: str) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        signed=findings.signed, percent=findings.percent, number="{:,}".format, prose=_prose
+        signed=findings.signed,
+        span=findings.span,
+        percent=findings.percent,
+        number="{:,}".format,
+        prose=_prose,
     )
     environment.globals.update(
         charts=charts,
