@@ -49,19 +49,28 @@ def open_archive(path: Path, settings: Input) -> Archive:
 
 def _recognise(path: Path, encoding: str) -> tuple[Container, bool]:
     """The container, and whether a field near the start looks like 03/04/2021."""
-    if not stat.S_ISREG(path.stat().st_mode):
-        raise RiftwatchError("not a regular file: a pipe cannot be read twice, so save its content first")
-    with path.open("rb") as disk:
-        magic = disk.read(4)
-    if magic == _PARQUET:
+    if is_parquet(path):
         return open_parquet(path), False
-    compression = next((name for pattern, name in _COMPRESSIONS.items() if re.match(pattern, magic)), None)
-    file, lines = _head(TextFile(path, compression, encoding))
+    file, lines = text_head(path, encoding)
     return _open_text(file, lines), any(re.search(_NUMERIC_DATE, line[:1000]) for line in lines[:5])
 
 
-def _head(file: TextFile) -> tuple[TextFile, list[bytes]]:
-    """The file with its line ending known, and its first lines."""
+def is_parquet(path: Path) -> bool:
+    return _magic(path) == _PARQUET
+
+
+def _magic(path: Path) -> bytes:
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise RiftwatchError("not a regular file: a pipe cannot be read twice, so save its content first")
+    with path.open("rb") as disk:
+        return disk.read(4)
+
+
+def text_head(path: Path, encoding: str) -> tuple[TextFile, list[bytes]]:
+    """The file with its compression and line ending known, and its first lines."""
+    magic = _magic(path)
+    compression = next((name for pattern, name in _COMPRESSIONS.items() if re.match(pattern, magic)), None)
+    file = TextFile(path, compression, encoding)
     with file.open() as reader:
         start = bytes(reader.read_piece(_HEAD_BYTES))
         while len(start) < _HEAD_BYTES and not reader.finished:

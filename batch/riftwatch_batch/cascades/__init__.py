@@ -1,0 +1,47 @@
+"""Cascades: how each piece of content spread, inferred as by Pena et al. See docs/cascades.md."""
+
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from riftwatch.compiled import Array
+from riftwatch_batch.cascades.contacts import followed, mentioned
+from riftwatch_batch.cascades.followers import FollowerList, load_followers
+from riftwatch_batch.cascades.grouping import Contents
+from riftwatch_batch.cascades.inference import infer
+from riftwatch_batch.cascades.shape_section import shape_section
+from riftwatch_batch.cascades.spread_section import spread_section
+from riftwatch_batch.corpus import Corpus
+from riftwatch_batch.report import Headline, Section
+
+__all__ = ["Cascades", "Contents", "FollowerList", "analyse_cascades", "load_followers"]
+
+
+class Cascades(NamedTuple):
+    table: pa.Table  # `cascades`, largest first
+    sections: list[Section]
+
+    @property
+    def headlines(self) -> list[Headline]:
+        return [headline for section in self.sections for headline in section.headlines]
+
+
+def analyse_cascades(
+    corpus: Corpus,
+    sides: Array,
+    followers: FollowerList | None = None,
+    *,
+    names: bool = False,
+    contents: Contents | None = None,
+) -> Cascades:
+    """`sides` has each account's place in `corpus.debate.sides`, or -1.
+
+    To read the log's text once for several analyses, give `Contents(corpus)` to `corpus.scan`, then here.
+    """
+    contacts = followed(corpus, followers) if followers else mentioned(corpus)
+    if contents is None:
+        contents = Contents(corpus)
+        corpus.scan([contents])
+    found = infer(corpus, sides, contents, contacts)
+    shapes = shape_section(found, len(contacts.values) if followers else None, names)
+    return Cascades(found.table, [shapes, spread_section(found)])

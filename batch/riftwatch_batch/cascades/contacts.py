@@ -1,0 +1,55 @@
+"""Through whom each account may have seen a post: those it mentions, or those it follows."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.arrays import integers
+from riftwatch.compiled import Array, Ragged, whole
+from riftwatch.errors import RiftwatchError
+from riftwatch.reading.cells import flags
+from riftwatch_batch.cascades.followers import FollowerList, name_keys
+from riftwatch_batch.cascades.grouping import reposted_accounts
+from riftwatch_batch.cascades.parents import NOBODY, contact_lists
+from riftwatch_batch.corpus import QUOTE, Corpus
+
+
+def mentioned(corpus: Corpus) -> Ragged:
+    """The paper's whole mention network: mentions, replies and reposts anywhere in the period."""
+    talk = corpus.interactions
+    links = talk.kinds != QUOTE
+    return contact_lists(talk.sources[links], talk.targets[links], len(corpus.accounts.names))
+
+
+def followed(corpus: Corpus, followers: FollowerList) -> Ragged:
+    """The links of the list that join two accounts of the corpus."""
+    keys, accounts = _aliases(corpus)
+    known, accounts = pa.array(keys), np.append(accounts, NOBODY)
+    sources, targets = (
+        accounts[integers(pc.index_in(pa.array(names), known).fill_null(-1))]
+        for names in (followers.followers, followers.followed)
+    )
+    links = (sources != NOBODY) & (targets != NOBODY)
+    if len(corpus.posts.authors) and not links.any():
+        raise RiftwatchError(
+            f"{followers.path}: no row names two accounts of the period's posts; "
+            "the list must give handles or ids as the posts do"
+        )
+    return contact_lists(sources[links], targets[links], len(corpus.accounts.names))
+
+
+def _aliases(corpus: Corpus) -> tuple[Array, Array]:
+    """The names of all who share or are reposted, and their accounts. Of equal names the first holds.
+
+    So ids come before handles, and a handle's last holder before earlier ones.
+    """
+    roles = {"author": corpus.posts.authors, "repost_author": reposted_accounts(corpus)}
+    keys, owners = [np.zeros(0, np.uint64)], [np.zeros(0, np.int32)]
+    for way in ("handle", "id"):
+        for first_row, posts in corpus.days([f"{role}_{way}" for role in roles]):
+            for role, accounts in roles.items():
+                names = whole(posts[f"{role}_{way}"])
+                rows = np.flatnonzero(flags(names.is_valid()))
+                keys.append(name_keys(names)[rows])
+                owners.append(accounts[first_row + rows])
+    return np.concatenate(keys)[::-1], np.concatenate(owners)[::-1]

@@ -1,0 +1,77 @@
+"""The size and shape of every tree in a forest, in linear time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from riftwatch.compiled import Array, kernel
+from riftwatch_batch.cascades.parents import NOBODY
+
+
+class Trees(NamedTuple):
+    """The trees of two nodes or more, in the order of their seeds."""
+
+    of_node: Array  # each node's tree, or NOBODY if it stands alone
+    seeds: Array  # nodes
+    size: Array
+    max_depth: Array
+    mean_depth: Array
+    virality: Array
+
+
+def measure_trees(parents: Array) -> Trees:
+    """Equations E.3 to E.5 of Pena et al. A parent must come before its children; a seed's is -1.
+
+    With d the number of links between two of a tree's n nodes:
+
+        max_depth  = max d(i, seed)
+        mean_depth = Σ d(i, seed) / n
+        virality   = Σ Σ d(i, j) / (n (n - 1))
+
+    A link with s nodes below it lies between s (n - s) pairs, so the double sum is 2 Σ s (n - s).
+
+    >>> path = measure_trees(np.array([-1, 0, 1]))
+    >>> path.max_depth, path.mean_depth, path.virality
+    (array([2]), array([1.]), array([1.33333333]))
+    """
+    parents = np.ascontiguousarray(parents, np.int32)
+    below = subtree_sizes(parents)
+    seeds = np.flatnonzero((parents == NOBODY) & (below > 1))
+    size = below[seeds].astype(np.int64)
+    of_node, max_depth, depth_sum, distance_sum = _sums(parents, below, seeds, depths(parents))
+    return Trees(of_node, seeds, size, max_depth, depth_sum / size, 2 * distance_sum / (size * (size - 1)))
+
+
+@kernel
+def subtree_sizes(parents: Array) -> Array:
+    """The number of nodes from each node down, itself included."""
+    sizes = np.ones(len(parents), np.int32)
+    for node in range(len(parents) - 1, -1, -1):
+        if parents[node] != NOBODY:
+            sizes[parents[node]] += sizes[node]
+    return sizes
+
+
+@kernel
+def depths(parents: Array) -> Array:
+    steps = np.zeros(len(parents), np.int32)
+    for node in range(len(parents)):
+        if parents[node] != NOBODY:
+            steps[node] = steps[parents[node]] + 1
+    return steps
+
+
+@kernel
+def _sums(parents: Array, below: Array, seeds: Array, depth: Array) -> tuple[Array, Array, Array, Array]:
+    of_node = np.full(len(parents), NOBODY, np.int32)
+    for tree, seed in enumerate(seeds):
+        of_node[seed] = tree
+    max_depth, depth_sum = np.zeros(len(seeds), np.int64), np.zeros(len(seeds), np.int64)
+    distance_sum = np.zeros(len(seeds))  # a chain of four million would overflow an integer
+    for node in range(len(parents)):
+        if parents[node] != NOBODY:
+            tree = of_node[node] = of_node[parents[node]]
+            max_depth[tree] = max(max_depth[tree], depth[node])
+            depth_sum[tree] += depth[node]
+            distance_sum[tree] += float(below[node]) * (below[seeds[tree]] - below[node])
+    return of_node, max_depth, depth_sum, distance_sum

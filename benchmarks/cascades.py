@@ -1,0 +1,105 @@
+"""How the time for one cascade grows with its size, and how many true parents the rule recovers.
+
+Usage: cascades.py
+"""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from riftwatch.catch_up import state_of
+from riftwatch.compiled import Ragged
+from riftwatch.debate import load_debate
+from riftwatch.run import run
+from riftwatch.simulation import Scenario, write_simulation
+from riftwatch.store.store import Store
+from riftwatch_batch.cascades import Contents, analyse_cascades
+from riftwatch_batch.cascades.contacts import mentioned
+from riftwatch_batch.cascades.inference import infer
+from riftwatch_batch.cascades.parents import NOBODY, contact_lists
+from riftwatch_batch.corpus import Corpus, Period, Roll, read_corpus
+
+REPEATS = 5
+
+
+def corpus_of(folder: Path) -> Corpus:
+    store = Store.open(folder)
+    view = store.view()
+    return read_corpus(store.settings.debate, view, Roll.of(state_of(store, view)), Period())
+
+
+def viral_store(shares: int, folder: Path) -> Path:
+    """Each account reposts account 0, and in a later post mentions one who shared before it."""
+    accounts = np.arange(1, shares + 1)
+    earlier = pd.Series(np.random.default_rng(0).integers(accounts)).astype(str)
+    posts = {
+        "id": np.arange(2 * shares),
+        "author": "u" + pd.Series(np.tile(accounts, 2)).astype(str),
+        "created_at": pd.to_datetime(1_600_000_000 + np.arange(2 * shares) // 10, unit="s", utc=True),
+        "text": ["RT @u0: Everybody should read this"] * shares + list("@u" + earlier),
+    }
+    pd.DataFrame(posts).to_parquet(folder / "posts.parquet")
+    (folder / "debate.toml").write_text(
+        'name = "viral"\nsides.a.hashtags = ["a"]\nsides.b.hashtags = ["b"]\n'
+    )
+    run([str(folder / "posts.parquet")], load_debate(folder / "debate.toml"), folder / "store")
+    return folder / "store"
+
+
+def best_seconds(shares: int) -> float:
+    """All of the analysis: reading the text, grouping, parents, measures, the table and the sections."""
+    with tempfile.TemporaryDirectory() as folder:
+        corpus = corpus_of(viral_store(shares, Path(folder)))
+        seconds = []
+        for _ in range(REPEATS):
+            start = time.perf_counter()
+            found = analyse_cascades(corpus, corpus.accounts.sides)
+            seconds.append(time.perf_counter() - start)
+    assert found.table["size"].to_pylist() == [shares + 1]
+    return min(seconds)
+
+
+def recovery(folder: Path) -> pd.DataFrame:
+    """The share of the default simulation's reposts that are given their true parent."""
+    posts = write_simulation(Scenario(), folder)
+    run([str(posts)], load_debate(folder / "debate.toml"), folder / "store")
+    corpus = corpus_of(folder / "store")
+    contents = Contents(corpus)
+    corpus.scan([contents])
+    rows = pd.Index([int(id) for _, day in corpus.days(["id"]) for id in day["id"].to_pylist()])
+    truth = pd.read_csv(folder / "truth/cascades.csv")
+    reposts = rows.get_indexer(truth["id"])
+    children, parents = (corpus.posts.authors[rows.get_indexer(truth[name])] for name in ("id", "parent_id"))
+
+    def is_right(contacts: Ragged) -> np.ndarray:
+        forest = infer(corpus, corpus.accounts.sides, contents, contacts).forest
+        nodes = np.flatnonzero(forest.parents != NOBODY)
+        guesses = np.full(len(rows), NOBODY)
+        guesses[forest.posts[nodes]] = forest.accounts[forest.parents[nodes]]
+        return guesses[reposts] == parents
+
+    used_links = contact_lists(children, parents, len(corpus.accounts.names))
+    direct = (truth["depth"] == 1).to_numpy()
+    rules = {
+        "mentions": is_right(mentioned(corpus)),
+        "the follower links that were used": is_right(used_links),
+        "always the original's author": direct,
+    }
+    shares = {
+        rule: [right.mean(), right[direct].mean(), right[~direct].mean()] for rule, right in rules.items()
+    }
+    return pd.DataFrame(shares, [f"all {len(truth):,} reposts", "direct", "indirect"]).T
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        print(recovery(Path(folder)).to_string(float_format="{:.1%}".format), flush=True)
+    small, large = best_seconds(100_000), best_seconds(1_000_000)
+    print(f"100k shares: {small:.3f} s; 1M shares: {large:.3f} s; {large / small:.1f} times as long")
+
+
+if __name__ == "__main__":
+    main()
