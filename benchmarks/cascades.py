@@ -19,16 +19,17 @@ from riftwatch.store.store import Store
 from riftwatch_batch.cascades import Contents, analyse_cascades
 from riftwatch_batch.cascades.contacts import mentioned
 from riftwatch_batch.cascades.inference import infer
+from riftwatch_batch.cascades.measures import depths
 from riftwatch_batch.cascades.parents import NOBODY, contact_lists
 from riftwatch_batch.corpus import Corpus, Period, Roll, read_corpus
 
 REPEATS = 5
 
 
-def corpus_of(folder: Path) -> Corpus:
+def corpus_of(folder: Path, *days: int) -> Corpus:
     store = Store.open(folder)
     view = store.view()
-    return read_corpus(store.settings.debate, view, Roll.of(state_of(store, view)), Period())
+    return read_corpus(store.settings.debate, view, Roll.of(state_of(store, view)), Period(*days))
 
 
 def viral_store(shares: int, folder: Path) -> Path:
@@ -43,7 +44,7 @@ def viral_store(shares: int, folder: Path) -> Path:
     }
     pd.DataFrame(posts).to_parquet(folder / "posts.parquet")
     (folder / "debate.toml").write_text(
-        'name = "viral"\nsides.a.hashtags = ["a"]\nsides.b.hashtags = ["b"]\n'
+        'name = "viral"\nsides.a.accounts = ["u1"]\nsides.b.accounts = ["u2"]\n'
     )
     run([str(folder / "posts.parquet")], load_debate(folder / "debate.toml"), folder / "store")
     return folder / "store"
@@ -74,29 +75,36 @@ def recovery(folder: Path) -> pd.DataFrame:
     reposts = rows.get_indexer(truth["id"])
     children, parents = (corpus.posts.authors[rows.get_indexer(truth[name])] for name in ("id", "parent_id"))
 
-    def is_right(contacts: Ragged) -> np.ndarray:
+    direct = (truth["depth"] == 1).to_numpy()
+
+    def judge(right: np.ndarray, depth: np.ndarray) -> list[str]:
+        shares = (f"{part.mean():.1%}" for part in (right, right[direct], right[~direct]))
+        return [*shares, f"{depth.mean():.2f}", str(depth.max())]
+
+    def attribute(contacts: Ragged) -> list[str]:
         forest = infer(corpus, corpus.accounts.sides, contents, contacts).forest
         nodes = np.flatnonzero(forest.parents != NOBODY)
-        guesses = np.full(len(rows), NOBODY)
+        guesses, depth = np.full(len(rows), NOBODY), np.zeros(len(rows), int)
         guesses[forest.posts[nodes]] = forest.accounts[forest.parents[nodes]]
-        return guesses[reposts] == parents
+        depth[forest.posts[nodes]] = depths(forest.parents)[nodes]
+        return judge(guesses[reposts] == parents, depth[reposts])
 
-    used_links = contact_lists(children, parents, len(corpus.accounts.names))
-    direct = (truth["depth"] == 1).to_numpy()
     rules = {
-        "mentions": is_right(mentioned(corpus)),
-        "the follower links that were used": is_right(used_links),
-        "always the original's author": direct,
+        "truth": judge(np.ones_like(direct), truth["depth"].to_numpy()),
+        "mentions": attribute(mentioned(corpus)),
+        "follower links that were used": attribute(
+            contact_lists(children, parents, len(corpus.accounts.names))
+        ),
+        "always the original's author": judge(direct, np.ones(len(truth), int)),
     }
-    shares = {
-        rule: [right.mean(), right[direct].mean(), right[~direct].mean()] for rule, right in rules.items()
-    }
-    return pd.DataFrame(shares, [f"all {len(truth):,} reposts", "direct", "indirect"]).T
+    return pd.DataFrame(
+        rules, [f"all {len(truth):,} reposts", "direct", "indirect", "mean depth", "deepest"]
+    ).T
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        print(recovery(Path(folder)).to_string(float_format="{:.1%}".format), flush=True)
+        print(recovery(Path(folder)).to_string(), flush=True)
     small, large = best_seconds(100_000), best_seconds(1_000_000)
     print(f"100k shares: {small:.3f} s; 1M shares: {large:.3f} s; {large / small:.1f} times as long")
 

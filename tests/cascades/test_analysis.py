@@ -147,3 +147,8 @@ def test_sections_name_nobody_unless_asked(simulated, tmp_path):
         assert not any("sim_" in str(part.data) for section in found.sections for part in section.parts)
     assert not any(section.too_little for section in found.sections)
     json.dumps([headline.value for headline in found.headlines])  # plain numbers, as the API needs
+
+
+def test_a_period_without_posts(simulated):
+    corpus = corpus_of(simulated.store, 0, 1)
+    assert len(analyse_cascades(corpus, corpus.accounts.sides).table) == 0

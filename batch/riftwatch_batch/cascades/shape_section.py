@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from riftwatch.charts import GREY, Series, colour_key, element, scatter, side_colour
 from riftwatch.compiled import Array
+from riftwatch.debate import time_zone
 from riftwatch.findings import counted, long_date, percent
 from riftwatch_batch.cascades.drawing import draw_tree
 from riftwatch_batch.cascades.inference import Inferred
@@ -63,7 +64,8 @@ def _sentences(found: Inferred, follower_links: int | None) -> Iterator[str]:
         contact = f"it follows, by the {counted(follower_links, 'link')} of the follower list that apply here"
     yield (
         "Posts do not say through whom they were seen, so an account's parent is taken to be the latest "
-        f"earlier sharer whom {contact}."
+        f"earlier sharer whom {contact}. Where many sharers know each other, this overstates depth and "
+        "virality."
     )
     if alone := np.count_nonzero(trees.of_node == NOBODY):
         yield f"Not listed: {counted(int(alone), 'tree')} of a single account."
@@ -102,7 +104,7 @@ def _distribution(found: Inferred, measure: str) -> Figure:
         series.append(Series(label, colour, values, at_least, joined=True))
         columns = {measure: values, "cascades": counts, "share_at_least": at_least}
         tables.append(pa.table({"seed_side": [label] * len(values), **columns}))
-    title = f"{name} of cascades, by the seed's side"
+    title = f"{name} by the seed's side"
     chart = scatter(title, series, name, "Share with at least that", log_x=measure == "size", log_y=True)
     return Figure(title, meaning, chart, pa.concat_tables(tables), narrow=True)
 
@@ -115,9 +117,10 @@ def _drawn(found: Inferred, rank: int, names: bool) -> Figure:
     sides, styles = found.node_sides[nodes], side_styles(found)
 
     title = f"Cascade {row['cascade']}: {row['size']:,} accounts"
+    started = row["started_at"].astimezone(time_zone(found.corpus.debate.timezone))
     seed = f", {row['seed']}," if names else ""
     caption = (
-        f"From {long_date(row['started_at'])}; depth {row['max_depth']}, virality {row['virality']:.2f}. "
+        f"From {long_date(started)}; depth {row['max_depth']}, virality {row['virality']:.2f}. "
         f"The seed{seed} is in the middle."
     )
     if row["size"] > len(nodes):
