@@ -1,0 +1,77 @@
+"""The eight community algorithms of Pena et al. (Table A.1), from igraph."""
+
+import random
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import igraph
+import numpy as np
+from scipy import sparse
+
+from riftwatch.compiled import Array
+from riftwatch_batch.network.graph import Matrix
+
+SIGNIFICANT = 20  # accounts in a community, as in the paper
+
+_ALGORITHMS: dict[str, Callable[[Any], Any]] = {
+    "Leiden": lambda graph: graph.community_leiden("modularity", weights="weight"),
+    "Louvain": lambda graph: graph.community_multilevel(weights="weight"),
+    "Spinglass": lambda graph: graph.community_spinglass(weights="weight"),
+    "Fast greedy": lambda graph: graph.community_fastgreedy(weights="weight").as_clustering(),
+    "Walktrap": lambda graph: graph.community_walktrap(weights="weight").as_clustering(),
+    "Leading eigenvector": lambda graph: graph.community_leading_eigenvector(weights="weight"),
+    "Infomap": lambda graph: graph.community_infomap(edge_weights="weight"),
+    "Label propagation": lambda graph: graph.community_label_propagation(weights="weight"),
+}
+_GENERATOR_IN_USE = threading.Lock()
+
+
+class Outcome(NamedTuple):
+    """An algorithm that failed has no figures."""
+
+    algorithm: str
+    modularity: float | None = None
+    communities: int | None = None
+    significant: int | None = None
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """igraph has one generator for the whole process: lend it ours, then give it back its default."""
+    with _GENERATOR_IN_USE:
+        igraph.set_random_number_generator(random.Random(seed))
+        try:
+            yield
+        finally:
+            igraph.set_random_number_generator(random)
+
+
+def undirected(weights: Matrix) -> igraph.Graph:
+    """One edge for each pair of different accounts, weighing as much as its links in both directions."""
+    pairs = sparse.triu(weights + weights.T, 1, format="coo")
+    graph = igraph.Graph(weights.shape[0], zip(pairs.row.tolist(), pairs.col.tolist(), strict=True))
+    graph.es["weight"] = pairs.data.tolist()
+    return graph
+
+
+def communities(graph: igraph.Graph, algorithm: str, seed: int) -> Array:
+    with seeded(seed):
+        return np.array(_ALGORITHMS[algorithm](graph).membership)
+
+
+def compare_algorithms(graph: igraph.Graph, seed: int) -> list[Outcome]:
+    """On the largest connected part, because spinglass takes nothing else and links can weigh 0."""
+    connected = graph.connected_components().giant()
+    return [_outcome(connected, algorithm, seed) for algorithm in _ALGORITHMS] if connected.ecount() else []
+
+
+def _outcome(graph: igraph.Graph, algorithm: str, seed: int) -> Outcome:
+    try:
+        found = communities(graph, algorithm, seed)
+    except igraph.InternalError:  # the leading eigenvector does not always converge
+        return Outcome(algorithm)
+    sizes = np.bincount(found)
+    modularity = graph.modularity(found.tolist(), weights="weight")
+    return Outcome(algorithm, modularity, int(np.count_nonzero(sizes)), int((sizes >= SIGNIFICANT).sum()))

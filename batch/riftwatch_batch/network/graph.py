@@ -1,0 +1,75 @@
+"""The mention network and its mutual core (Pena et al., section 3.2)."""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from riftwatch.compiled import Array
+
+Matrix: TypeAlias = sparse.csr_array  # row s, column t: the links from s to t
+
+
+class Mentions(NamedTuple):
+    """A directed multigraph with one link for each mention, in any order."""
+
+    nodes: int
+    sources: Array
+    targets: Array
+    scores: Array
+
+    def counts(self) -> Matrix:
+        ones = np.ones(len(self.sources), np.int32)
+        return sparse.csr_array((ones, (self.sources, self.targets)), shape=(self.nodes, self.nodes))
+
+    def among(self, members: Array) -> "Mentions":
+        """The links between some nodes, which are numbered anew in the order given."""
+        places = np.full(self.nodes, -1, np.int32)
+        places[members] = np.arange(len(members))
+        sources, targets = places[self.sources], places[self.targets]
+        kept = (sources >= 0) & (targets >= 0)
+        return Mentions(len(members), sources[kept], targets[kept], self.scores[kept])
+
+
+def among(links: Matrix, members: Array) -> Matrix:
+    return links[members][:, members]
+
+
+def row_numbers(links: Matrix) -> Array:
+    """The source of each stored entry."""
+    return np.repeat(np.arange(links.shape[0], dtype=np.int32), np.diff(links.indptr))
+
+
+def reciprocated(counts: Matrix) -> Matrix:
+    """The links s → t for which there is a link t → s. A self-mention is its own answer."""
+    return counts.multiply(counts.T > 0).tocsr()
+
+
+def mutual_accounts(counts: Matrix) -> Array:
+    return np.flatnonzero(reciprocated(counts).sum(axis=1))
+
+
+def strong_component(counts: Matrix) -> Array:
+    """The largest set of nodes that can all reach one another; of equals, that with the first node.
+
+    A lone node is no network, so the result is empty unless there are two.
+    """
+    labels = connected_components(counts, connection="strong")[1]
+    sizes = np.bincount(labels)[labels]
+    if sizes.max(initial=0) < 2:
+        return np.empty(0, np.int64)
+    return np.flatnonzero(labels == labels[sizes.argmax()])
+
+
+def ties(counts: Matrix) -> Matrix:
+    """1 where an account mentions another at all."""
+    between = counts.astype(np.float32)
+    between.data[:] = row_numbers(counts) != counts.indices
+    between.eliminate_zeros()
+    return between
+
+
+def neighbours(counts: Matrix) -> Matrix:
+    """The undirected simple graph, with each tie in both directions."""
+    return ties((counts + counts.T).tocsr())

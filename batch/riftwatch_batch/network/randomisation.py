@@ -1,0 +1,121 @@
+"""The three randomisation tests (Pena et al., sections 3.3 and 3.4).
+
+Each keeps the network and draws scores or labels with replacement. One pass over the links serves a whole
+block of draws, and each block has its own generator, so the number of threads changes nothing.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from riftwatch.compiled import Array, kernel
+from riftwatch.threads import map_ahead
+from riftwatch_batch.network.graph import Matrix, row_numbers
+from riftwatch_batch.network.mixing import assortativity, mixing
+from riftwatch_batch.network.sentiment import CLASSES, correlations
+
+DRAWS = 1000
+_BLOCK = 64
+_LEAST_POOL = 1 << 16  # so that the draws of a small network share next to nothing
+
+
+class Trial(NamedTuple):
+    """An observed figure, and the same figure in each draw in which it is defined."""
+
+    observed: float
+    draws: Array
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        low, high = np.quantile(self.draws, [0.025, 0.975])
+        return float(low), float(high)
+
+    @property
+    def verdict(self) -> str:
+        low, high = self.interval
+        return "above" if self.observed > high else "below" if self.observed < low else "within"
+
+
+def correlation_test(counts: Matrix, scores: Array, observed: float, seed: int, draws: int = DRAWS) -> Trial:
+    """The correlation of accounts' mean sentiment in and out, when every link gets a score at random.
+
+    A block samples one pool of scores with replacement. Each link has its own random place in it, and in
+    the block's d-th draw takes the score d places on. So within a draw the links' scores are independent,
+    as in the paper, while a link's scores for a whole block lie side by side in memory.
+    """
+    sources, targets = (np.repeat(ends, counts.data) for ends in (row_numbers(counts), counts.indices))
+    ordered = np.sort(scores)
+    standard = ((ordered - ordered.mean()) / ordered.std()).astype(np.float32)  # r is the same on any scale
+    pool_size = max(len(scores), _LEAST_POOL)
+    places = np.random.default_rng(seed).permutation(pool_size)[: len(scores)]
+    degrees = [counts.sum(axis=axis).astype(np.float32)[:, None] for axis in (1, 0)]
+
+    def block(rng: np.random.Generator) -> Array:
+        pool = standard.take(rng.integers(len(scores), size=pool_size + _BLOCK, dtype=np.int32))
+        sent, received = np.zeros((2, counts.shape[0], _BLOCK), np.float32)
+        _add_scores(sources, targets, places, pool, sent, received)
+        return correlations(sent / degrees[0], received / degrees[1])
+
+    return _trial(observed, _in_blocks(block, seed, draws))
+
+
+def link_fraction_test(
+    counts: Matrix, classes: Array, seed: int, draws: int = DRAWS
+) -> dict[tuple[str, str], Trial]:
+    """The fraction of links from each class of sentiment to each, when accounts get a class at random."""
+    observed = mixing(counts, classes, len(CLASSES)) / counts.sum()
+    drawn = random_mixing(counts, classes, len(CLASSES), seed, draws) / counts.sum()
+    return {(CLASSES[i], CLASSES[j]): _trial(observed[i, j], drawn[:, i, j]) for i, j in np.ndindex(3, 3)}
+
+
+def assortativity_test(counts: Matrix, sides: Array, seed: int, draws: int = DRAWS) -> Trial:
+    """The assortativity of two sides, when accounts get a side at random."""
+    drawn = assortativity(random_mixing(counts, sides, 2, seed, draws))
+    return _trial(float(assortativity(mixing(counts, sides, 2))), drawn)
+
+
+def random_mixing(counts: Matrix, groups: Array, count: int, seed: int, draws: int) -> Array:
+    """A mixing table for each draw of every account's group from `groups`.
+
+    Repeated links are one weighted entry, and the last group's links are whatever the others leave.
+    """
+    weights, labels = counts.astype(np.float32), groups.astype(np.int8)
+    out_degrees = counts.sum(axis=1).astype(np.float32)[:, None]
+
+    def block(rng: np.random.Generator) -> Array:
+        drawn = labels.take(rng.integers(len(labels), size=(len(labels), _BLOCK), dtype=np.int32))
+        sent = [weights @ (drawn == group).astype(np.float32) for group in range(count - 1)]
+        tables = np.zeros((count, _BLOCK, count))
+        for group, links in enumerate([*sent, out_degrees - sum(sent)]):
+            _add_by_group(drawn, links, tables[group])
+        return tables.transpose(1, 2, 0)
+
+    return _in_blocks(block, seed, draws)
+
+
+def _in_blocks(block: Callable[[np.random.Generator], Array], seed: int, draws: int) -> Array:
+    generators = np.random.default_rng(seed).spawn(-(-draws // _BLOCK))
+    return np.concatenate(list(map_ahead(block, generators)))[:draws]
+
+
+def _trial(observed: float, drawn: Array) -> Trial:
+    return Trial(float(observed), drawn[np.isfinite(drawn)].astype(np.float64))
+
+
+@kernel
+def _add_scores(
+    sources: Array, targets: Array, places: Array, pool: Array, sent: Array, received: Array
+) -> None:
+    for link in range(len(sources)):
+        scores, sender, receiver = pool[places[link] :], sent[sources[link]], received[targets[link]]
+        for draw in range(len(sender)):
+            sender[draw] += scores[draw]
+            receiver[draw] += scores[draw]
+
+
+@kernel
+def _add_by_group(groups: Array, links: Array, totals: Array) -> None:
+    for node in range(len(groups)):
+        for draw in range(groups.shape[1]):
+            totals[draw, groups[node, draw]] += links[node, draw]

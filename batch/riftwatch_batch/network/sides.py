@@ -1,0 +1,74 @@
+"""Whether a network has two sides, and who outside its core belongs to each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from riftwatch.compiled import Array
+from riftwatch_batch.network.graph import Matrix, among, row_numbers
+from riftwatch_batch.network.mixing import NONE, assortativity, memberships, mixing
+from riftwatch_batch.network.split import best_split, evidence
+
+LEAST_ASSORTATIVITY = 0.3  # between equal sides, 65% of ties stay within one
+_LEAST_STANDARD_ERRORS = 4
+_FOLDS = 5
+_ENOUGH_HELD_OUT = 1000
+_MOST_STEPS = 6
+_LEAST_EVIDENCE = np.log(2)  # odds of two to one
+
+
+class Sides(NamedTuple):
+    of_core: Array | None  # 0 for the larger side and 1 for the other; None without two sides
+    held_out_assortativity: float | None
+
+
+def find_sides(ties: Matrix, seed: int) -> Sides:
+    """The best split, if splits also predict ties that they have not seen.
+
+    Any sparse network can be cut so that it looks divided. But in one without sides, ties that were
+    hidden from the method cross the cut as often as chance has it: their r is 0 ± 1 / √pairs.
+    """
+    r, pairs = _held_out_assortativity(ties, seed)
+    divided = r is not None and r >= max(LEAST_ASSORTATIVITY, _LEAST_STANDARD_ERRORS / np.sqrt(pairs))
+    sides = best_split(ties, seed) if divided else None
+    if sides is not None and (sides.mean(), sides[0]) > (0.5, 0):
+        sides = 1 - sides
+    return Sides(sides, r)
+
+
+def extend_sides(ties: Matrix, core: Array, core_sides: Array) -> Array:
+    """Every account's side, or NONE, spreading from the core a step at a time.
+
+    Ties are weighed as within the core, so the larger side does not flood the rest.
+    """
+    table = mixing(among(ties, core), core_sides, 2)
+    sides = np.full(ties.shape[0], NONE, np.int8)
+    sides[core] = core_sides
+    for _ in range(_MOST_STEPS):
+        members = memberships(sides, 2)
+        sent, received = ties @ members, ties.T @ members
+        ratio = evidence(table, sent, received)
+        placed = (sides == NONE) & (np.abs(ratio) >= _LEAST_EVIDENCE)
+        if not placed.any():
+            break
+        sides[placed] = ratio[placed] > 0
+    return sides
+
+
+def _held_out_assortativity(ties: Matrix, seed: int) -> tuple[float | None, int]:
+    """Its mean over the folds, and the number of pairs that were held out."""
+    rows = row_numbers(ties)
+    # A pair's two directions share a fold, or one would give the other away.
+    tickets = np.random.default_rng(seed).integers(1 << 30, size=ties.shape[0], dtype=np.int32)
+    folds = (tickets[rows].astype(np.int64) * tickets[ties.indices] >> 20) % _FOLDS
+    figures, pairs = [], 0
+    for fold in range(_FOLDS):
+        hidden = ties.copy()
+        hidden.data[folds != fold] = 0
+        hidden.eliminate_zeros()
+        sides = best_split(ties - hidden, seed)
+        figures.append(np.nan if sides is None else assortativity(mixing(hidden, sides, 2)))
+        pairs += (hidden + hidden.T).nnz // 2
+        if pairs >= _ENOUGH_HELD_OUT:
+            break
+    return None if np.isnan(figures).all() else float(np.nan_to_num(figures).mean()), pairs

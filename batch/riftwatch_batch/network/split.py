@@ -1,0 +1,92 @@
+"""The best division of a network in two, from its ties alone.
+
+The leading eigenvectors each propose a division, a degree-corrected block model refines each, and the
+clearest is kept. The model learns how large the sides are and how much they talk across, so nothing
+assumes that they are alike.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import eigsh
+from scipy.special import expit, logit, rel_entr
+
+from riftwatch.compiled import Array
+from riftwatch_batch.network.graph import Matrix
+from riftwatch_batch.network.mixing import assortativity, mixing
+
+LEAST_SHARE = 0.02  # of the accounts, for a side
+LEAST_ACCOUNTS = 5
+_PROPOSALS = 4
+_NEARLY_AS_CLEAR = 0.75
+_MOST_ROUNDS = 40
+_SETTLED = 1e-4  # mean change of a belief in one round
+_DENSE_BELOW = 200
+
+
+def best_split(ties: Matrix, seed: int) -> Array | None:
+    """Each node's side, 0 or 1, or None if no division leaves two sides of any size.
+
+    Assortativity alone would prefer a small closed circle, and likelihood alone would halve a large side
+    rather than find a small one. So: the likeliest of those that are nearly as assortative as the best.
+    """
+    least = max(LEAST_ACCOUNTS, LEAST_SHARE * ties.shape[0])
+    if ties.shape[0] < 2 * least or not ties.nnz:
+        return None
+    refined = (_refine(ties, vector > 0) for vector in _leading_vectors(ties, seed).T)
+    splits = [sides for sides in refined if least <= sides.sum() <= len(sides) - least]
+    tables = [mixing(ties, sides, 2) for sides in splits]
+    clarity = np.nan_to_num([assortativity(table) for table in tables])
+    if clarity.max(initial=0) <= 0:
+        return None
+    clear = np.flatnonzero(clarity >= _NEARLY_AS_CLEAR * clarity.max())
+    return splits[max(clear, key=lambda number: _information(tables[number]))]
+
+
+def evidence(table: Array, sent: Array, received: Array) -> Array:
+    """The log likelihood ratio of side 1 to side 0, given each node's ties to and from the two sides.
+
+    With m the mixing table, a tie from side s to side t is ω = m_st / (m_s· m_·t) times as likely as
+    the degrees alone would make it (Karrer and Newman's degree-corrected block model).
+    """
+    table = table + 1  # no kind of tie is impossible
+    affinity = np.log(table / np.outer(table.sum(axis=1), table.sum(axis=0)))
+    ratio: Array = sent @ (affinity[1] - affinity[0]) + received @ (affinity[:, 1] - affinity[:, 0])
+    return ratio
+
+
+def _leading_vectors(ties: Matrix, seed: int) -> Array:
+    """Of the normalised adjacency matrix, without the first, which only reflects degree."""
+    both = (ties + ties.T).astype(np.float64)
+    degrees = both.sum(axis=1)
+    scale = sparse.diags_array((degrees + degrees.mean()) ** -0.5)  # or dangling twigs would lead
+    normalised = scale @ both @ scale
+    if len(degrees) < _DENSE_BELOW:
+        vectors = np.linalg.eigh(normalised.toarray())[1]
+    else:
+        start = np.random.default_rng(seed).random(len(degrees))
+        vectors = eigsh(normalised, _PROPOSALS + 1, which="LA", v0=start, tol=0.02)[1]
+    leading: Array = vectors[:, ::-1][:, 1 : _PROPOSALS + 1]
+    return leading
+
+
+def _refine(ties: Matrix, proposal: Array) -> Array:
+    """Mean-field expectation-maximisation of the block model."""
+    belief = proposal.astype(np.float32)
+    out_degrees, in_degrees = ties.sum(axis=1), ties.sum(axis=0)
+    for _ in range(_MOST_ROUNDS):
+        to_one, from_one = ties @ belief, ties.T @ belief
+        sent = np.stack([out_degrees - to_one, to_one]).astype(np.float64).T
+        received = np.stack([in_degrees - from_one, from_one]).T
+        ratio = evidence(np.stack([1 - belief, belief]) @ sent, sent, received)
+        change = expit(ratio + logit(belief.mean(dtype=np.float64))) - belief
+        belief += change / 2  # whole steps can flip back and forth for ever
+        if np.abs(change).mean() < _SETTLED:
+            break
+    # The sides' sizes have no say in the verdict, or every doubtful account would go to the larger.
+    return (ratio > 0).astype(np.int8)
+
+
+def _information(table: Array) -> float:
+    """The mutual information of the sides at a tie's two ends: the model's log likelihood for each tie."""
+    joint = table / table.sum()
+    return float(rel_entr(joint, np.outer(joint.sum(axis=1), joint.sum(axis=0))).sum())
