@@ -21,7 +21,7 @@ class Header(NamedTuple):
     layout: Layout
 
 
-def find_header(lines: Sequence[bytes]) -> Header | None:
+def find_header(lines: Sequence[bytes], layouts: Sequence[Layout] = LAYOUTS) -> Header | None:
     """The first line with all of a layout's columns, or else the nearest miss, if any line comes near."""
     nearest, most = None, 1
     for number, line in enumerate(lines, 1):
@@ -29,7 +29,7 @@ def find_header(lines: Sequence[bytes]) -> Header | None:
         for delimiter in DELIMITERS:
             if delimiter in text:
                 names = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-                layout = closest_layout(LAYOUTS, names)
+                layout = closest_layout(layouts, names)
                 if not layout.missing(names):
                     return Header(number, delimiter, names, layout)
                 if (found := layout.count(names)) > most:

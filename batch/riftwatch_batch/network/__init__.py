@@ -1,0 +1,6 @@
+"""The mention network and its communities (Pena et al.). docs/communities.md gives the method."""
+
+from riftwatch_batch.network.of_corpus import NetworkReader, NetworkResult, analyse_network
+from riftwatch_batch.network.options import NetworkOptions
+
+__all__ = ["NetworkOptions", "NetworkReader", "NetworkResult", "analyse_network"]

@@ -1,0 +1,48 @@
+"""The paper's score of a post (Pena et al., section 3.2.1 and Appendix A.1)."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.arrays import integers
+from riftwatch.compiled import Array, Column, whole
+from riftwatch.score.valences import afinn_111
+
+_NOT_WORDS = r"https?://\S+|@\w+|\B'|'\B|[^\pL\pN_' ]"
+
+
+class AfinnSums:
+    """Reads, for each post, the sum of its positive words' ratings and that of its negative ones."""
+
+    columns = ("text",)
+
+    def __init__(self, posts: int) -> None:
+        lexicon = afinn_111()
+        self._words, self._ratings = pa.array(list(lexicon)), np.array([*lexicon.values(), 0])
+        self.sums = np.zeros((posts, 2), np.int32)
+
+    def update(self, first_row: int, posts: pa.Table) -> None:
+        self.sums[first_row : first_row + len(posts)] = self.of(posts["text"])
+
+    def of(self, texts: Column) -> Array:
+        """
+        >>> AfinnSums(0).of(pa.array(["Good, 'good' and BAD @evil", ""])).tolist()
+        [[6, 3], [0, 0]]
+        """
+        plain = pc.replace_substring_regex(pc.utf8_lower(whole(texts)), _NOT_WORDS, " ")
+        words = pc.ascii_split_whitespace(plain)
+        ratings = self._ratings[integers(pc.index_in(words.flatten(), self._words).fill_null(-1))]
+        rows = integers(pc.list_parent_indices(words))
+        sums = [np.bincount(rows, np.maximum(sign * ratings, 0), len(texts)) for sign in (1, -1)]
+        return np.column_stack(sums).astype(np.int32)
+
+
+def afinn_scores(sums: Array, in_mutual_network: Array) -> Array:
+    """5 · positive / max positive - 5 · |negative| / max |negative|, with maxima over the mutual network.
+
+    >>> afinn_scores(np.array([[50, 0], [10, 40], [90, 0]]), np.array([True, True, False]))
+    array([ 5., -4.,  9.])
+    """
+    scaled = 5 * sums / sums[in_mutual_network].max(axis=0, initial=1)
+    scores: Array = scaled[:, 0] - scaled[:, 1]
+    return scores

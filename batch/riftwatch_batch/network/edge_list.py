@@ -1,0 +1,95 @@
+"""Reads a table of `from,to,sentiment`. There is no store to keep rejects in, so a bad row stops it."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.arrays import integers
+from riftwatch.compiled import Array, whole
+from riftwatch.errors import RiftwatchError
+from riftwatch.reading.cells import decoded, flags
+from riftwatch.reading.delimited import open_table
+from riftwatch.reading.extract import Slice
+from riftwatch.reading.formats.layout import Layout
+from riftwatch.reading.header import check_decodable, find_header
+from riftwatch.reading.limits import BLOCK_BYTES
+from riftwatch.reading.names import is_rounded, restored, tidy
+from riftwatch.reading.reasons import SET_ENCODING
+from riftwatch.reading.recognise import open_text_file
+from riftwatch.threads import map_ahead
+from riftwatch_batch.network.graph import Mentions
+
+_COLUMNS = ("from", "to", "sentiment")
+_LAYOUTS = [
+    Layout("edges", dict(zip(names, _COLUMNS, strict=True)), names)
+    for names in (_COLUMNS, ("source", "target", "sentiment"))
+]
+_NUMBER = r"^[-+]?(\d{1,15}\.?\d*|\.\d+)([eE](-\d+|\+?0*\d))?$"
+
+
+def read_edge_list(path: Path, encoding: str = "utf-8") -> tuple[pa.Array, Mentions]:
+    """The accounts' names, in lower case and in order, and the mentions between them."""
+    try:
+        edges = _read(path, encoding)
+    except OSError as error:
+        raise RiftwatchError(f"{path}: {error.strerror}") from error
+    except RiftwatchError as error:
+        message = str(error).removeprefix(f"{path}: ").replace(SET_ENCODING, "give --encoding")
+        raise RiftwatchError(f"{path}: {message}") from error
+    ends = whole(pa.chunked_array(edges["from"].chunks + edges["to"].chunks).dictionary_encode())
+    order = integers(pc.sort_indices(ends.dictionary))
+    sources, targets = np.argsort(order).astype(np.int32)[integers(ends.indices)].reshape(2, -1)
+    return ends.dictionary.take(order), Mentions(len(order), sources, targets, edges["sentiment"].to_numpy())
+
+
+def _read(path: Path, encoding: str) -> pa.Table:
+    try:
+        "x".encode(encoding)
+    except LookupError as error:
+        raise RiftwatchError(f"encoding {encoding!r} is not a name such as 'cp1252'") from error
+    file, lines = open_text_file(path, encoding)
+    header = find_header(lines, _LAYOUTS)
+    if header is None:
+        check_decodable(next(line for line in lines if line.strip()))
+        raise RiftwatchError("not an edge list: no header names the columns from, to and sentiment")
+    slices = open_table(file, header, lines[header.line - 1]).slices(BLOCK_BYTES // 4)
+    parts = [part for part in map_ahead(_edges, slices) if len(part)]
+    if not parts:
+        raise RiftwatchError("there are no rows below the header")
+    return pa.Table.from_batches(parts)
+
+
+def _edges(piece: Slice) -> pa.RecordBatch:
+    extract = piece.extract()
+    if extract.faults:
+        raise RiftwatchError("line {}: {}".format(*min(extract.faults)))
+    rows, faults = decoded(extract.drafts[0])
+    if faults:
+        raise RiftwatchError("line {}: {}".format(*faults[0]))
+    # Files that were joined end to end repeat their header.
+    rows = rows.filter(pc.invert(pc.match_substring(rows["sentiment"], "sentiment", ignore_case=True)))
+    return pa.record_batch([_accounts(rows, "from"), _accounts(rows, "to"), _scores(rows)], names=_COLUMNS)
+
+
+def _accounts(rows: pa.RecordBatch, column: str) -> pa.Array:
+    names = tidy(rows[column])
+    _refuse(rows, column, flags(names.is_null()), "names no account; if it is a handle, put @ before it")
+    names = restored(names)
+    _refuse(rows, column, is_rounded(names), "is an id that has been rounded; save ids as text")
+    return pc.utf8_lower(names)
+
+
+def _scores(rows: pa.RecordBatch) -> pa.Array:
+    spelled = pc.utf8_trim_whitespace(rows["sentiment"])
+    spelled = pc.replace_substring(pc.replace_substring(spelled, ",", "."), "−", "-")
+    is_number = flags(pc.match_substring_regex(spelled, _NUMBER))
+    _refuse(rows, "sentiment", ~is_number, "is not a score such as -0.25; write 0 for no sentiment")
+    return spelled.cast(pa.float64())
+
+
+def _refuse(rows: pa.RecordBatch, column: str, wrong: Array, problem: str) -> None:
+    if wrong.any():
+        row = rows.slice(int(wrong.argmax()), 1).to_pylist()[0]
+        raise RiftwatchError(f"line {row['position']}: {row[column][:40]!r} in column {column} {problem}")

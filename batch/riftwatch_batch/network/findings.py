@@ -1,0 +1,124 @@
+"""A study's main results, as numbers and as plain sentences."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from riftwatch.findings import counted, percent
+from riftwatch_batch.network.graph import reciprocated
+from riftwatch_batch.network.mixing import NONE
+from riftwatch_batch.network.randomisation import Trial
+from riftwatch_batch.network.sides import LEAST_ASSORTATIVITY
+from riftwatch_batch.network.study import Study
+
+NO_CORE = "The network has no core: no two accounts that have a mutual mention can reach each other."
+NO_SENTIMENT = "The core's accounts are too few, or too alike in sentiment, for a correlation."
+
+
+def figures(study: Study) -> dict[str, Any]:
+    """What `riftwatch network --json` prints."""
+    sides, mixing = study.sides, study.assortativity_test
+    return {
+        "accounts": len(study.accounts),
+        "links": len(study.mentions.sources),
+        "mutual_accounts": len(study.mutual),
+        "core_nodes": len(study.core),
+        "core_links": int(study.core_counts.sum()),
+        "reciprocal_links": int(reciprocated(study.core_counts).sum()),
+        "sentiment_correlation": study.sentiment.correlation,
+        "assortativity": mixing.observed if mixing else None,
+        "has_sides": bool(sides.names),
+        "held_out_assortativity": study.split.held_out_assortativity,
+        "sides": {
+            name: {"core_nodes": int(members[study.core].sum()), "accounts": int(members.sum())}
+            for name, members in ((name, sides.groups == n) for n, name in enumerate(sides.names))
+        },
+        "tests": {
+            "sentiment_correlation": trial_figures(study.correlation_test),
+            "link_fractions": {
+                f"{source}_to_{target}": trial_figures(trial)
+                for (source, target), trial in study.link_fraction_test.items()
+            },
+            "assortativity": trial_figures(mixing),
+        },
+        "algorithms": [outcome._asdict() for outcome in study.comparison],
+        "seed": study.options.seed,
+    }
+
+
+def trial_figures(trial: Trial | None) -> dict[str, Any] | None:
+    if trial is None:
+        return None
+    low, high = trial.interval
+    return {"observed": trial.observed, "low": low, "high": high, "verdict": trial.verdict}
+
+
+def summary(study: Study) -> Iterator[str]:
+    yield from core_sentences(study)
+    if len(study.core):
+        yield from sentiment_sentences(study)
+        yield from side_sentences(study)
+    for name, modularity, found, significant in study.comparison:
+        result = (
+            "failed"
+            if found is None
+            else f"modularity {modularity:.3f}, {significant} significant of {found}"
+        )
+        yield f"{name}: {result}"
+
+
+def core_sentences(study: Study) -> Iterator[str]:
+    links = int(study.core_counts.sum())
+    yield (
+        f"The core of the mention network has {counted(len(study.core), 'account')} and "
+        f"{counted(links, 'link')}, {int(reciprocated(study.core_counts).sum()):,} of them reciprocal."
+        if links
+        else NO_CORE
+    )
+    yield (
+        f"The whole network has {counted(len(study.accounts), 'account')}, {len(study.mutual):,} with a "
+        f"mutual mention, and {counted(len(study.mentions.sources), 'link')}."
+    )
+
+
+def sentiment_sentences(study: Study) -> Iterator[str]:
+    if trial := study.correlation_test:
+        yield f"The sentiment that accounts send and receive has a correlation of {_against_chance(trial)}."
+    else:
+        yield NO_SENTIMENT
+    if fractions := study.link_fraction_test:
+        unusual = sum(trial.verdict != "within" for trial in fractions.values())
+        yield f"Of the nine kinds of link by sentiment, {unusual} fall outside the range of chance."
+
+
+def side_sentences(study: Study) -> Iterator[str]:
+    held_out, trial = study.split.held_out_assortativity, study.assortativity_test
+    if trial is None:
+        yield "The mention network has no two sides."
+        yield (
+            "No division of its core leaves two groups of some size that keep to themselves."
+            if held_out is None
+            else f"On ties hidden from the method, its best division has an assortativity of {held_out:.2f}. "
+            f"Sides need at least {LEAST_ASSORTATIVITY}, and more in a small network."
+        )
+        return
+    (first, second), groups = study.sides.names, study.sides.groups
+    sizes = np.bincount(groups[study.core])
+    yield (
+        f"The mention network has two sides: {first}, with {sizes[0]:,} of the core's accounts, and "
+        f"{second}, with {sizes[1]:,}."
+    )
+    yield (
+        f"Their assortativity is {_against_chance(trial)}. On ties hidden from the method it is {held_out:.2f}."
+    )
+    if outside := len(study.accounts) - len(study.core):
+        placed = int((groups != NONE).sum()) - len(study.core)
+        yield f"Of the {counted(outside, 'account')} outside the core, {percent(placed, outside)} got a side."
+    if (stance := study.background.stance) and first not in stance.names:
+        yield "These sides do not match those of the debate: they may be languages, places or topics."
+
+
+def _against_chance(trial: Trial) -> str:
+    low, high = trial.interval
+    return f"{trial.observed:.4f}, {trial.verdict} the range of chance ({low:.3f} to {high:.3f})"

@@ -1,0 +1,70 @@
+"""Names for the sides and their communities, which last from night to night."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.arrays import integers
+from riftwatch.compiled import Array, whole
+from riftwatch_batch.network.algorithms import SIGNIFICANT
+from riftwatch_batch.network.mixing import NONE, confusion
+
+UNNAMED = ("A", "B")
+
+
+class Grouping(NamedTuple):
+    names: Sequence[str]
+    groups: Array  # for each account, a place in `names` or NONE
+
+    @staticmethod
+    def recorded(table: pa.Table, column: str, accounts: pa.Array) -> "Grouping":
+        """As a column of a `communities` table has these accounts."""
+        labels = whole(table[column].take(pc.index_in(accounts, whole(table["account"])))).dictionary_encode()
+        return Grouping(labels.dictionary.to_pylist(), integers(labels.indices.fill_null(NONE)))
+
+    def labels(self) -> pa.Array:
+        return pa.array(self.names, pa.string()).take(pa.array(self.groups, mask=self.groups == NONE))
+
+
+def name_sides(sides: Array, references: Sequence[Grouping]) -> Sequence[str]:
+    """The names in the first reference in which each side has a majority, and not the same one."""
+    for names, groups in references:
+        shared = confusion(sides, groups, 2, len(names))
+        if names and (2 * shared.max(axis=1) > shared.sum(axis=1)).all():
+            first, second = shared.argmax(axis=1)
+            if first != second:
+                return names[first], names[second]
+    return UNNAMED
+
+
+def name_communities(found: Array, sides: Grouping, before: Grouping | None) -> Grouping:
+    """Each community's part on each side, if significant, as "<side> <number>"; "group" without sides.
+
+    Largest first, a part inherits the free name with which it shares the most accounts, if those are most
+    of either. New numbers avoid all of last night's.
+    """
+    stems = [*sides.names, "group"]
+    keys = np.where(found == NONE, NONE, found * len(stems) + sides.groups % len(stems))
+    parts, sizes = np.unique(keys[keys != NONE], return_counts=True)
+    old_names, old_groups = before or Grouping([], np.full(len(found), NONE))
+    old_sizes = np.bincount(old_groups[old_groups != NONE], minlength=len(old_names))
+    names: list[str] = []
+    groups = np.full(len(found), NONE)
+    for part in parts[np.argsort(-sizes, kind="stable")][: (sizes >= SIGNIFICANT).sum()]:
+        members, stem = keys == part, stems[part % len(stems)]
+        shared = np.bincount(old_groups[members & (old_groups != NONE)], minlength=len(old_names))
+        inherited = [
+            old_names[old]
+            for old in np.argsort(-shared, kind="stable")
+            if 2 * shared[old] > min(members.sum(), old_sizes[old])
+            and old_names[old].rpartition(" ")[0] == stem
+            and old_names[old] not in names
+        ]
+        fresh = (name for n in count(1) if (name := f"{stem} {n}") not in (*names, *old_names))
+        groups[members] = len(names)
+        names.append(inherited[0] if inherited else next(fresh))
+    return Grouping(names, groups)

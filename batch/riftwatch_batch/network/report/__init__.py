@@ -1,0 +1,16 @@
+"""The report's three sections on the network. They name no account."""
+
+from collections.abc import Sequence
+
+from riftwatch_batch.network.findings import NO_CORE
+from riftwatch_batch.network.report.communities import communities_section
+from riftwatch_batch.network.report.homophily import homophily_section
+from riftwatch_batch.network.report.structure import TITLE, structure_section
+from riftwatch_batch.network.study import Study
+from riftwatch_batch.report import Figure, Section
+
+
+def network_sections(study: Study, over_time: Sequence[Figure] = ()) -> list[Section]:
+    if not len(study.core):
+        return [Section(TITLE, too_little=NO_CORE)]
+    return [structure_section(study), communities_section(study, over_time), homophily_section(study)]

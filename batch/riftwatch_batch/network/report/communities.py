@@ -1,0 +1,101 @@
+"""The sides and their communities (Pena et al., Tables 3.3 and A.1, Figures 3.5 to 3.7)."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from riftwatch.charts import Series
+from riftwatch_batch.network.algorithms import SIGNIFICANT
+from riftwatch_batch.network.findings import side_sentences
+from riftwatch_batch.network.mixing import memberships
+from riftwatch_batch.network.report.agreement import agreement_table
+from riftwatch_batch.network.report.drawing import drawing
+from riftwatch_batch.network.report.parts import curves, side_colours, table, trial_figure
+from riftwatch_batch.network.statistics import shape
+from riftwatch_batch.network.study import Study
+from riftwatch_batch.report import Figure, Headline, Section, Table
+
+_MOST_LISTED = 20
+
+
+def communities_section(study: Study, over_time: Sequence[Figure]) -> Section:
+    parts: list[Figure | Table] = [drawing(study)]
+    if trial := study.assortativity_test:
+        chance = trial_figure("Assortativity", "every account takes the side of a random account", trial)
+        parts += [_blocks(study), chance, _own_side_shares(study), *over_time]
+    parts += [*agreement_table(study), *_communities(study), *_algorithms(study)]
+    sides = study.of_core(study.sides)
+    headlines = [
+        Headline("The assortativity of the network's sides", trial.observed if trial else None, ".2f"),
+        *(
+            Headline(f"The number of core accounts on the side {name}", int((sides.groups == n).sum()))
+            for n, name in enumerate(sides.names)
+        ),
+    ]
+    return Section("Sides and communities", list(side_sentences(study)), parts, headlines)
+
+
+def _blocks(study: Study) -> Table:
+    names, sides = study.of_core(study.sides)
+    rows = []
+    for source, target in ((0, 0), (1, 1), (0, 1), (1, 0)):
+        senders, receivers = np.flatnonzero(sides == source), np.flatnonzero(sides == target)
+        block = study.core_counts[senders][:, receivers]
+        links, sent = int(block.sum()), block.sum(axis=1)
+        if source == target:
+            clustering = shape(block).clustering
+            mean = float(np.nanmean(clustering)) if np.isfinite(clustering).any() else None
+            accounts, pairs = len(senders), block.nnz - np.count_nonzero(block.diagonal())
+        else:
+            mean, pairs = None, block.nnz
+            accounts = np.count_nonzero(sent) + np.count_nonzero(block.sum(axis=0))
+        density = pairs / (len(senders) * (len(receivers) - (source == target)))
+        label = f"{names[source]} to {names[target]}"
+        rows.append((label, accounts, links, links / sent.size, mean, f"{density:.2g}"))
+    return table(
+        "Links within and between the sides",
+        "In the core. Between sides, accounts are those at either end of such a link. Out-degree is over all "
+        "of the sending side, and density is the share of possible pairs that have a link.",
+        ("From and to", "Accounts", "Links", "Mean out-degree", "Mean clustering", "Density"),
+        rows,
+    )
+
+
+def _own_side_shares(study: Study) -> Figure:
+    sides = study.of_core(study.sides).groups
+    sent = study.core_counts @ memberships(sides, 2).astype(np.float64)
+    tenths = np.rint(10 * sent[np.arange(len(sides)), sides] / sent.sum(axis=1)).astype(np.int64)
+    series = []
+    for side, (name, colour) in enumerate(side_colours(study).items()):
+        counts = np.bincount(tenths[sides == side], minlength=11)
+        series.append(Series(name, colour, np.arange(11) / 10, counts / counts.sum(), joined=True))
+    caption = "How much of what each account of the core sends goes to its own side, to the nearest tenth."
+    return curves("Links to one's own side", caption, series, "Share of links sent", "Share of accounts")
+
+
+def _communities(study: Study) -> Iterator[Table]:
+    (names, groups), paper = study.communities, study.paper
+    rows = [
+        (name, int((groups == n).sum()), *(float(means[groups == n].mean()) for means in study.sentiment))
+        for n, name in enumerate(names[:_MOST_LISTED])
+    ]
+    if rows:
+        basis = "a random sample of the core's links" if paper.sampled else "the core"
+        yield table(
+            "The largest communities",
+            f"Found by sentiment-weighted {paper.algorithm} on {basis}, and cut where they span both sides. "
+            f"There are {len(names):,} of at least {SIGNIFICANT} accounts.",
+            ("Community", "Accounts", "Sentiment sent", "Sentiment received"),
+            rows,
+        )
+
+
+def _algorithms(study: Study) -> Iterator[Table]:
+    if study.comparison:
+        yield table(
+            "Eight algorithms compared",
+            f"On the sentiment-weighted core. A significant community has at least {SIGNIFICANT} accounts. "
+            "An algorithm without figures did not converge.",
+            ("Algorithm", "Modularity", "Communities", "Significant"),
+            study.comparison,
+        )

@@ -1,0 +1,51 @@
+"""Whether accounts of like sentiment keep together (Pena et al., Figures 3.3 and 3.4)."""
+
+import numpy as np
+
+from riftwatch.charts import GREY, SLATE, Series
+from riftwatch_batch.network.findings import NO_SENTIMENT, sentiment_sentences
+from riftwatch_batch.network.report.parts import curves, table, trial_figure
+from riftwatch_batch.network.study import Study
+from riftwatch_batch.report import Figure, Headline, Section, Table
+
+_TITLE = "Sentiment in the network"
+_SCORES = {
+    "targeted": "Scores are Riftwatch's own, from -1 to 1, and a repost scores 0.",
+    "afinn": "Scores are the paper's rescaled AFINN, from -5 to 5.",
+}
+
+
+def homophily_section(study: Study) -> Section:
+    if (trial := study.correlation_test) is None:
+        return Section(_TITLE, too_little=NO_SENTIMENT)
+    parts = [
+        _distributions(study),
+        trial_figure("Correlation", "every link takes the score of a random link", trial),
+        _fractions(study),
+    ]
+    headlines = [Headline("The correlation of sentiment sent and received", trial.observed, ".2f")]
+    return Section(_TITLE, list(sentiment_sentences(study)), parts, headlines)
+
+
+def _distributions(study: Study) -> Figure:
+    edges = np.histogram_bin_edges(np.concatenate(study.sentiment), 40)
+    series = [
+        Series(label, colour, (edges[:-1] + edges[1:]) / 2, np.histogram(means, edges)[0], joined=True)
+        for label, colour, means in zip(("sent", "received"), (GREY, SLATE), study.sentiment, strict=True)
+    ]
+    scale = _SCORES[study.options.scoring] if study.background.stance else "Scores are the edge list's."
+    caption = f"Each account's mean over its links in the core. {scale}"
+    return curves("Sentiment per account", caption, series, "Mean sentiment", "Accounts")
+
+
+def _fractions(study: Study) -> Table:
+    return table(
+        "Links by the sentiment of their ends",
+        "An account is negative or positive by the mean of what it sends, and unknown at exactly 0. The range "
+        f"of chance holds 95% of {study.options.draws:,} draws in which accounts get a class at random.",
+        ("Links", "Fraction", "Chance, from", "Chance, to", "Against chance"),
+        [
+            (f"{source} to {target}", trial.observed, *trial.interval, trial.verdict)
+            for (source, target), trial in study.link_fraction_test.items()
+        ],
+    )

@@ -1,0 +1,42 @@
+"""Each side's activity and sentiment by day (Pena et al., Figure 3.5)."""
+
+import numpy as np
+
+from riftwatch.charts import Series
+from riftwatch.compiled import Array
+from riftwatch.days import Calendar, to_date
+from riftwatch.findings import long_date
+from riftwatch_batch.corpus import Corpus
+from riftwatch_batch.network.mixing import NONE
+from riftwatch_batch.network.report.parts import curves, side_colours
+from riftwatch_batch.network.study import Study
+from riftwatch_batch.report import Figure
+
+
+def daily_figures(study: Study, corpus: Corpus, link_posts: Array) -> list[Figure]:
+    """`link_posts` has the post of each of the study's mentions."""
+    if not study.sides.names:
+        return []
+    days = Calendar(corpus.debate.timezone).days_of(corpus.posts.times_us)
+    days, first = days - days[0], int(days[0])
+    span = np.arange(days[-1] + 1)
+    sides = np.full(study.mentions.nodes, NONE, np.int8)
+    sides[study.core] = study.split.of_core
+    recorded = np.bincount(days) > 0  # a day without any post is a gap, not a quiet day
+    activity, sentiment = [], []
+    for side, (name, colour) in enumerate(side_colours(study).items()):
+        members = sides == side
+        posts = np.bincount(days[members[corpus.posts.authors]], minlength=len(span))
+        activity.append(Series(name, colour, span, np.where(recorded, posts / members.sum(), np.nan), True))
+        sent = members[study.mentions.sources]
+        link_days = days[link_posts[sent]]
+        links = np.bincount(link_days, minlength=len(span))
+        totals = np.bincount(link_days, study.mentions.scores[sent], len(span))
+        sentiment.append(Series(name, colour, span, totals / np.where(links, links, np.nan), True))
+    since = f"Days since {long_date(to_date(first))}"
+    return [
+        curves(
+            "Activity by day", "Of each side's accounts in the core.", activity, since, "Posts per account"
+        ),
+        curves("Sentiment by day", "Of all links that those accounts send.", sentiment, since, "Mean score"),
+    ]

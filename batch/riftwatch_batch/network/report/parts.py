@@ -1,0 +1,48 @@
+"""What several of the network's figures share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from riftwatch.charts import Series, histogram, scatter, side_colour
+from riftwatch_batch.network.randomisation import Trial
+from riftwatch_batch.network.study import Study
+from riftwatch_batch.report import Figure, Table
+
+
+def side_colours(study: Study) -> dict[str, str]:
+    """A side of the debate keeps its colour, and other sides take colours that it does not use."""
+    debated = study.background.stance.names if study.background.stance else ()
+    order = list(dict.fromkeys([*debated, *sorted(study.sides.names)]))
+    return {name: side_colour(order.index(name)) for name in study.sides.names}
+
+
+def table(title: str, caption: str, headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> Table:
+    return Table(title, caption, pa.table(dict(zip(headings, zip(*rows, strict=True), strict=True))))
+
+
+def curves(
+    title: str, caption: str, series: Sequence[Series], x_title: str, y_title: str, log: bool = False
+) -> Figure:
+    data = {
+        "series": [one.label for one in series for _ in np.asarray(one.x)],
+        x_title: np.concatenate([one.x for one in series]),
+        y_title: pa.array(np.concatenate([one.y for one in series]), from_pandas=True),
+    }
+    return Figure(title, caption, scatter(title, series, x_title, y_title, log, log), pa.table(data), True)
+
+
+def bars(
+    title: str, caption: str, edges: Any, counts: Any, titles: tuple[str, str], marker: float | None = None
+) -> Figure:
+    mark = None if marker is None else (marker, f"observed {marker:.3f}")
+    data = pa.table({"from": edges[:-1], "to": edges[1:], titles[1]: counts})
+    return Figure(title, caption, histogram(title, edges, counts, *titles, mark), data, narrow=True)
+
+
+def trial_figure(measure: str, drawn: str, trial: Trial) -> Figure:
+    counts, edges = np.histogram(trial.draws, 20)
+    caption = f"Grey: {len(trial.draws):,} draws in which {drawn}, with replacement."
+    return bars(f"{measure} against chance", caption, edges, counts, (measure, "Draws"), trial.observed)

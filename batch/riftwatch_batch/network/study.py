@@ -1,0 +1,155 @@
+"""All the analyses of one network. Each is done when first asked for, and is None if undefined."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from riftwatch.compiled import Array
+from riftwatch_batch.network import algorithms, graph, randomisation, statistics
+from riftwatch_batch.network.graph import Matrix, Mentions
+from riftwatch_batch.network.mixing import NONE
+from riftwatch_batch.network.naming import Grouping, name_communities, name_sides
+from riftwatch_batch.network.options import NetworkOptions
+from riftwatch_batch.network.paper_method import PaperSides, paper_sides, sentiment_weights
+from riftwatch_batch.network.randomisation import Trial
+from riftwatch_batch.network.sentiment import Sentiment, account_sentiment
+from riftwatch_batch.network.sides import Sides, extend_sides, find_sides
+
+
+class Background(NamedTuple):
+    """What a store knows and an edge list does not. Groupings are of all accounts."""
+
+    stance: Grouping | None = None
+    hashtags: Grouping | None = None
+    previous: pa.Table | None = None  # last night's communities
+
+
+@dataclass
+class Study:
+    names: pa.Array
+    mentions: Mentions
+    options: NetworkOptions = field(default_factory=NetworkOptions)
+    background: Background = field(default_factory=Background)
+
+    @cached_property
+    def counts(self) -> Matrix:
+        return self.mentions.counts()
+
+    @cached_property
+    def accounts(self) -> Array:
+        """Those that mention or are mentioned."""
+        return np.flatnonzero(self.counts.sum(axis=0) + self.counts.sum(axis=1))
+
+    @cached_property
+    def mutual(self) -> Array:
+        return graph.mutual_accounts(self.counts)
+
+    @cached_property
+    def core(self) -> Array:
+        members: Array = self.mutual[graph.strong_component(graph.among(self.counts, self.mutual))]
+        return members
+
+    @cached_property
+    def core_mentions(self) -> Mentions:
+        return self.mentions.among(self.core)
+
+    @cached_property
+    def core_counts(self) -> Matrix:
+        return graph.among(self.counts, self.core)
+
+    @cached_property
+    def core_shape(self) -> statistics.Shape:
+        return statistics.shape(self.core_counts)
+
+    @cached_property
+    def full_shape(self) -> statistics.Shape:
+        """Of the largest strongly connected component of all accounts, mutual or not."""
+        members = graph.strong_component(self.counts)
+        is_core = np.array_equal(members, self.core)
+        return self.core_shape if is_core else statistics.shape(graph.among(self.counts, members))
+
+    @cached_property
+    def sentiment(self) -> Sentiment:
+        return account_sentiment(self.core_mentions)
+
+    @cached_property
+    def correlation_test(self) -> Trial | None:
+        if (observed := self.sentiment.correlation) is None:
+            return None
+        scores = self.core_mentions.scores
+        return randomisation.correlation_test(self.core_counts, scores, observed, *self._seed_and_draws)
+
+    @cached_property
+    def link_fraction_test(self) -> dict[tuple[str, str], Trial]:
+        if not self.sentiment.sent.any():
+            return {}
+        return randomisation.link_fraction_test(
+            self.core_counts, self.sentiment.classes, *self._seed_and_draws
+        )
+
+    @cached_property
+    def assortativity_test(self) -> Trial | None:
+        if (sides := self.split.of_core) is None:
+            return None
+        return randomisation.assortativity_test(self.core_counts, sides, *self._seed_and_draws)
+
+    @cached_property
+    def split(self) -> Sides:
+        return find_sides(graph.ties(self.core_counts), self.options.seed)
+
+    @cached_property
+    def sides(self) -> Grouping:
+        """Of all accounts. It has no names if the network has no two sides."""
+        if (of_core := self.split.of_core) is None:
+            return Grouping((), np.full(self.mentions.nodes, NONE, np.int8))
+        references = [self.of_core(stance)] if (stance := self.background.stance) else []
+        if before := self._last_night("side"):
+            references.append(before)
+        groups = extend_sides(graph.ties(self.counts), self.core, of_core)
+        return Grouping(name_sides(of_core, references), groups)
+
+    @cached_property
+    def paper(self) -> PaperSides:
+        return paper_sides(self.core_counts, self.sentiment, self.options.seed)
+
+    @cached_property
+    def communities(self) -> Grouping:
+        """Of the core's accounts."""
+        if not len(self.core):
+            return Grouping((), self.core)
+        return name_communities(
+            self.paper.communities, self.of_core(self.sides), self._last_night("community")
+        )
+
+    @cached_property
+    def comparison(self) -> list[algorithms.Outcome]:
+        if not (self.options.compare_algorithms and len(self.core)):
+            return []
+        weighted = algorithms.undirected(sentiment_weights(self.core_counts, self.sentiment))
+        return algorithms.compare_algorithms(weighted, self.options.seed)
+
+    def table(self) -> pa.Table:
+        """`communities`: a row for each account of the network."""
+        groups = np.full(self.mentions.nodes, NONE)
+        groups[self.core] = self.communities.groups
+        columns = {
+            "account": self.names,
+            "community": Grouping(self.communities.names, groups).labels(),
+            "side": self.sides.labels(),
+            "in_core": np.isin(np.arange(self.mentions.nodes), self.core),
+        }
+        return pa.table(columns).take(self.accounts).sort_by("account")
+
+    def of_core(self, grouping: Grouping) -> Grouping:
+        return Grouping(grouping.names, grouping.groups[self.core])
+
+    @property
+    def _seed_and_draws(self) -> tuple[int, int]:
+        return self.options.seed, self.options.draws
+
+    def _last_night(self, column: str) -> Grouping | None:
+        previous = self.background.previous
+        return None if previous is None else Grouping.recorded(previous, column, self.names.take(self.core))
