@@ -17,7 +17,7 @@ from riftwatch.reading.header import check_decodable, find_header
 from riftwatch.reading.limits import BLOCK_BYTES
 from riftwatch.reading.names import is_rounded, restored, tidy
 from riftwatch.reading.reasons import SET_ENCODING
-from riftwatch.reading.recognise import open_text_file
+from riftwatch.reading.recognise import text_head
 from riftwatch.threads import map_ahead
 from riftwatch_batch.network.graph import Mentions
 
@@ -49,7 +49,7 @@ def _read(path: Path, encoding: str) -> pa.Table:
         "x".encode(encoding)
     except LookupError as error:
         raise RiftwatchError(f"encoding {encoding!r} is not a name such as 'cp1252'") from error
-    file, lines = open_text_file(path, encoding)
+    file, lines = text_head(path, encoding)
     header = find_header(lines, _LAYOUTS)
     if header is None:
         check_decodable(next(line for line in lines if line.strip()))

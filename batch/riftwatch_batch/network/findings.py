@@ -109,9 +109,7 @@ def side_sentences(study: Study) -> Iterator[str]:
         f"The mention network has two sides: {first}, with {sizes[0]:,} of the core's accounts, and "
         f"{second}, with {sizes[1]:,}."
     )
-    yield (
-        f"Their assortativity is {_against_chance(trial)}. On ties hidden from the method it is {held_out:.2f}."
-    )
+    yield (f"Their assortativity is {_against_chance(trial)}. On held-out ties it is {held_out:.2f}.")
     if outside := len(study.accounts) - len(study.core):
         placed = int((groups != NONE).sum()) - len(study.core)
         yield f"Of the {counted(outside, 'account')} outside the core, {percent(placed, outside)} got a side."

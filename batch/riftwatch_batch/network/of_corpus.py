@@ -14,7 +14,7 @@ from riftwatch_batch.network.hashtag_baseline import SeedHashtags
 from riftwatch_batch.network.naming import Grouping
 from riftwatch_batch.network.options import NetworkOptions
 from riftwatch_batch.network.report import network_sections
-from riftwatch_batch.network.report.over_time import daily_figures
+from riftwatch_batch.network.report.posts import daily_figures, posts_table
 from riftwatch_batch.network.study import Background, Study
 from riftwatch_batch.report import Section
 
@@ -68,7 +68,7 @@ def analyse_network(
     by_hashtag = reader.hashtags.of_accounts(corpus.posts.authors, mentions.nodes)
     background = Background(Grouping(side_names, accounts.sides), Grouping(side_names, by_hashtag), previous)
     study = Study(accounts.names, mentions, options, background)
-    sections = network_sections(study, daily_figures(study, corpus, posts))
+    sections = network_sections(study, [posts_table(corpus)], daily_figures(study, corpus, posts))
     return NetworkResult(study.table(), figures(study), sections, study.sides, study.core, _core_links(study))
 
 

@@ -61,13 +61,14 @@ def _held_out_assortativity(ties: Matrix, seed: int) -> tuple[float | None, int]
     # A pair's two directions share a fold, or one would give the other away.
     tickets = np.random.default_rng(seed).integers(1 << 30, size=ties.shape[0], dtype=np.int32)
     folds = (tickets[rows].astype(np.int64) * tickets[ties.indices] >> 20) % _FOLDS
-    figures, pairs = [], 0
+    figures: list[float] = []
+    pairs = 0
     for fold in range(_FOLDS):
         hidden = ties.copy()
         hidden.data[folds != fold] = 0
         hidden.eliminate_zeros()
         sides = best_split(ties - hidden, seed)
-        figures.append(np.nan if sides is None else assortativity(mixing(hidden, sides, 2)))
+        figures.append(np.nan if sides is None else float(assortativity(mixing(hidden, sides, 2))))
         pairs += (hidden + hidden.T).nnz // 2
         if pairs >= _ENOUGH_HELD_OUT:
             break

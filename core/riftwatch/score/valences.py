@@ -39,6 +39,11 @@ def word_valences() -> dict[str, float]:
     }
 
 
+def afinn_111() -> dict[str, int]:
+    """The lexicon of Pena et al., from -5 to 5."""
+    return {word: int(rating) for word, rating in _rows("afinn", "data/AFINN-111.txt")}
+
+
 def emoji_valences(words: Mapping[str, float]) -> dict[str, float]:
     """An emoji that shows a feeling has the valence of the strongest word in its name."""
     valences = {}

@@ -7,10 +7,12 @@ from riftwatch_batch.network.report.communities import communities_section
 from riftwatch_batch.network.report.homophily import homophily_section
 from riftwatch_batch.network.report.structure import TITLE, structure_section
 from riftwatch_batch.network.study import Study
-from riftwatch_batch.report import Figure, Section
+from riftwatch_batch.report import Figure, Section, Table
 
 
-def network_sections(study: Study, over_time: Sequence[Figure] = ()) -> list[Section]:
+def network_sections(
+    study: Study, posts: Sequence[Table] = (), over_time: Sequence[Figure] = ()
+) -> list[Section]:
     if not len(study.core):
         return [Section(TITLE, too_little=NO_CORE)]
-    return [structure_section(study), communities_section(study, over_time), homophily_section(study)]
+    return [structure_section(study, posts), communities_section(study, over_time), homophily_section(study)]

@@ -48,15 +48,15 @@ def _blocks(study: Study) -> Table:
             accounts, pairs = len(senders), block.nnz - np.count_nonzero(block.diagonal())
         else:
             mean, pairs = None, block.nnz
-            accounts = np.count_nonzero(sent) + np.count_nonzero(block.sum(axis=0))
+            accounts = int(np.count_nonzero(sent) + np.count_nonzero(block.sum(axis=0)))
         density = pairs / (len(senders) * (len(receivers) - (source == target)))
         label = f"{names[source]} to {names[target]}"
-        rows.append((label, accounts, links, links / sent.size, mean, f"{density:.2g}"))
+        rows.append((label, accounts, links, links / sent.size, mean, 1000 * density))
     return table(
         "Links within and between the sides",
         "In the core. Between sides, accounts are those at either end of such a link. Out-degree is over all "
         "of the sending side, and density is the share of possible pairs that have a link.",
-        ("From and to", "Accounts", "Links", "Mean out-degree", "Mean clustering", "Density"),
+        ("From and to", "Accounts", "Links", "Mean out-degree", "Mean clustering", "Density, ‰"),
         rows,
     )
 

@@ -35,8 +35,9 @@ def drawing(study: Study) -> Figure:
     colours = side_colours(study)
     ends = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2)
     svg = _svg(places, ends, degrees[shown], sides[shown], [*colours.values(), SLATE])
+    choice = "the best connected of each side" if names else "the best connected"
     caption = (
-        f"{len(shown):,} of the core's {len(sides):,} accounts{', the best connected of each side,' * bool(names)} "
+        f"{len(shown):,} of the core's {len(sides):,} accounts, {choice}, "
         f"and {len(ends):,} of their ties. Larger dots have more neighbours. Places come from the ties alone."
     )
     data = {"x": places[:, 0], "y": places[:, 1], "side": Grouping(names, sides[shown]).labels()}

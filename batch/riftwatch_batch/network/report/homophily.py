@@ -18,7 +18,7 @@ _SCORES = {
 def homophily_section(study: Study) -> Section:
     if (trial := study.correlation_test) is None:
         return Section(_TITLE, too_little=NO_SENTIMENT)
-    parts = [
+    parts: list[Figure | Table] = [
         _distributions(study),
         trial_figure("Correlation", "every link takes the score of a random link", trial),
         _fractions(study),
@@ -41,8 +41,8 @@ def _distributions(study: Study) -> Figure:
 def _fractions(study: Study) -> Table:
     return table(
         "Links by the sentiment of their ends",
-        "An account is negative or positive by the mean of what it sends, and unknown at exactly 0. The range "
-        f"of chance holds 95% of {study.options.draws:,} draws in which accounts get a class at random.",
+        "An account is negative or positive by the mean of what it sends, and unknown at exactly 0. The "
+        f"range of chance holds 95% of {study.options.draws:,} draws in which accounts get a random class.",
         ("Links", "Fraction", "Chance, from", "Chance, to", "Against chance"),
         [
             (f"{source} to {target}", trial.observed, *trial.interval, trial.verdict)

@@ -1,5 +1,7 @@
 """The network's size and shape (Pena et al., Table 3.2 and Figure 3.2)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from riftwatch.charts import GREY, SLATE, Series
@@ -13,8 +15,8 @@ from riftwatch_batch.report import Figure, Headline, Section, Table
 TITLE = "The mention network"
 
 
-def structure_section(study: Study) -> Section:
-    parts = [_sizes(study), _degrees(study), _paths(study), _clustering(study)]
+def structure_section(study: Study, posts: Sequence[Table]) -> Section:
+    parts: list[Figure | Table] = [*posts, _sizes(study), _degrees(study), _paths(study), _clustering(study)]
     headlines = [Headline("The number of accounts in the network's core", len(study.core))]
     return Section(TITLE, list(core_sentences(study)), parts, headlines)
 

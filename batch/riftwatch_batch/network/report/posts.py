@@ -1,4 +1,4 @@
-"""Each side's activity and sentiment by day (Pena et al., Figure 3.5)."""
+"""What needs the posts: their kinds, and each side's days (Pena et al., Table 3.1 and Figure 3.5)."""
 
 import numpy as np
 
@@ -6,11 +6,21 @@ from riftwatch.charts import Series
 from riftwatch.compiled import Array
 from riftwatch.days import Calendar, to_date
 from riftwatch.findings import long_date
-from riftwatch_batch.corpus import Corpus
+from riftwatch_batch.corpus import ORIGINAL, QUOTE, REPLY, REPOST, Corpus
 from riftwatch_batch.network.mixing import NONE
-from riftwatch_batch.network.report.parts import curves, side_colours
+from riftwatch_batch.network.report.parts import curves, side_colours, table
 from riftwatch_batch.network.study import Study
-from riftwatch_batch.report import Figure
+from riftwatch_batch.report import Figure, Table
+
+
+def posts_table(corpus: Corpus) -> Table:
+    kinds = np.bincount(corpus.posts.kinds, minlength=4)
+    return table(
+        "The posts behind the network",
+        "A quote makes no link to the account that it quotes.",
+        ("Authors", "Posts", "Originals", "Reposts", "Replies", "Quotes"),
+        [(np.count_nonzero(corpus.accounts.posts), kinds.sum(), *kinds[[ORIGINAL, REPOST, REPLY, QUOTE]])],
+    )
 
 
 def daily_figures(study: Study, corpus: Corpus, link_posts: Array) -> list[Figure]:
@@ -21,7 +31,7 @@ def daily_figures(study: Study, corpus: Corpus, link_posts: Array) -> list[Figur
     days, first = days - days[0], int(days[0])
     span = np.arange(days[-1] + 1)
     sides = np.full(study.mentions.nodes, NONE, np.int8)
-    sides[study.core] = study.split.of_core
+    sides[study.core] = study.sides.groups[study.core]
     recorded = np.bincount(days) > 0  # a day without any post is a gap, not a quiet day
     activity, sentiment = [], []
     for side, (name, colour) in enumerate(side_colours(study).items()):
