@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import methodcaller
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -16,7 +17,7 @@ from riftwatch.debate import Debate
 from riftwatch.posts import TARGET_KINDS
 from riftwatch.progress import Progress, unwatched
 from riftwatch.store.view import EVER, PostView
-from riftwatch.threads import read_ahead
+from riftwatch.threads import map_ahead, read_ahead
 
 # A post and an interaction of the same kind have the same number.
 MENTION, REPLY, QUOTE, REPOST = range(4)
@@ -85,10 +86,9 @@ class Corpus:
             first_row += len(posts)
 
     def scan(self, readers: Sequence[DayReader], progress: Progress = unwatched) -> None:
-        """One pass over the log for all the readers."""
+        """One pass over the log for all the readers, which work side by side."""
         for first_row, posts in self.days([column for reader in readers for column in reader.columns]):
-            for reader in readers:
-                reader.update(first_row, posts)
+            list(map_ahead(methodcaller("update", first_row, posts), readers))
             progress("Reading text", first_row + len(posts), len(self.posts.authors))
 
 
@@ -100,16 +100,17 @@ class Roll(NamedTuple):
     same_as: Array
 
     @staticmethod
-    def of(state: State) -> "Roll":
+    def of(state: State, sides: Array | None = None) -> "Roll":
         registry = state.registry
-        sides, *_ = state.stance.judge_all(registry.count)
+        if sides is None:
+            sides, *_ = state.stance.judge_all(registry.count)
         return Roll(registry.names(), sides, registry.same_as[: registry.count])
 
 
 def read_corpus(
     debate: Debate, view: PostView, roll: Roll, period: Period, progress: Progress = unwatched
 ) -> Corpus:
-    """`roll` is of `catch_up.state_of(store, view)`: sides rest on the whole snapshot, whatever the period."""
+    """`roll` is of `catch_up.state_of(store, view)`, so sides rest on the whole snapshot."""
     post_parts = [[np.zeros(0, kind)] for kind in (np.int64, np.int32, np.int8)]
     talk_parts = [[np.zeros(0, kind)] for kind in (np.int32, np.int32, np.int32, np.int8, np.int32)]
     # Earlier days are gone through too, because they decide whom a handle means.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from riftwatch_cli.options import FILE, option, store_option
+from riftwatch_cli.options import DAY, FILE, option, store_option
 
 TABLES = (
     "weeks",
@@ -18,6 +18,10 @@ TABLES = (
     "rejects",
     "activity",
     "coverage",
+    "communities",
+    "cascades",
+    "mentions",
+    "topics",
 )
 
 
@@ -25,7 +29,7 @@ TABLES = (
 @click.argument("table", type=click.Choice(TABLES, case_sensitive=False))
 @store_option
 @option("--out", type=FILE, help="A .csv, .parquet, .gexf or .graphml file, in place of CSV on stdout.")
-@option("--week", type=click.DateTime(["%Y-%m-%d"]), help="For network: any day of the week.")
+@option("--week", type=DAY, help="For network: any day of the week.")
 def export(table: str, folder: Path, out: Path | None, week: datetime | None) -> None:
     """Write out one of the store's tables, names included."""
     from riftwatch.export.tables import read_table

@@ -7,13 +7,18 @@ import click
 
 from riftwatch_cli.options import FILE, FOLDER, option
 
+seed_option = option("--seed", type=click.IntRange(0), default=0, help="Of every random choice.")
+compare_option = option(
+    "--compare-algorithms", is_flag=True, help="Run the paper's eight algorithms too; takes minutes."
+)
+
 
 @click.command()
 @click.argument("edges", type=FILE)
 @option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the summary.")
 @option("--out", type=FOLDER, help="A folder for index.html and communities.csv.")
-@option("--seed", type=click.IntRange(0), default=0, help="Of every random choice.")
-@option("--compare-algorithms", is_flag=True, help="Run the paper's eight algorithms too; takes minutes.")
+@seed_option
+@compare_option
 @option("--encoding", default="utf-8", help="Of the file.")
 def network(
     edges: Path, as_json: bool, out: Path | None, seed: int, compare_algorithms: bool, encoding: str

@@ -50,6 +50,19 @@ class StoreReader:
     def rejects(self) -> pd.DataFrame:
         return self._frame("rejects")
 
+    def communities(self) -> pd.DataFrame:
+        """As the last nightly batch left them, like the next three."""
+        return self._frame("communities")
+
+    def cascades(self) -> pd.DataFrame:
+        return self._frame("cascades")
+
+    def mentions(self) -> pd.DataFrame:
+        return self._frame("mentions")
+
+    def topics(self) -> pd.DataFrame:
+        return self._frame("topics")
+
     def network(self, week: date | str) -> pd.DataFrame:
         """The signed network of the week in which a day falls."""
         try:

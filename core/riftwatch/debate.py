@@ -34,6 +34,7 @@ class Debate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     sides: dict[str, Side]
     keywords: tuple[str, ...] = ()
     neutral_words: tuple[str, ...] = ()
+    topics: dict[str, tuple[str, ...]] = {}
     timezone: str = "UTC"
     simulated: bool = False
     input: Input = Input()
@@ -72,6 +73,7 @@ def parse_debate(toml: str) -> Debate:
         },
         keywords=_canonical(debate.keywords),
         neutral_words=_canonical(debate.neutral_words),
+        topics={name: _canonical(words, "#＃") for name, words in sorted(debate.topics.items())},
     )
     _check(debate)
     return debate
@@ -98,6 +100,9 @@ def _check(debate: Debate) -> None:
         "x".encode(debate.input.encoding)
     except LookupError as error:
         raise RiftwatchError(f"encoding {debate.input.encoding!r} is not a name such as 'cp1252'") from error
+    for name, words in debate.topics.items():
+        if not all(word.replace("-", " ").strip() for word in (name, *words)):
+            raise RiftwatchError(f"topic {name!r}: neither its name nor a word may be empty")
     owners: dict[str, str] = {}
     for name, side in debate.sides.items():
         for tag in side.hashtags:

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.advance import State
@@ -20,9 +21,23 @@ BUSY_DAY_POSTS = 100
 
 
 def publish(store: Store, snapshot: Snapshot, view: PostView, state: State, open_day: int) -> Results:
-    debate, day_of = store.settings.debate, store.calendar.day_of
+    restated = restate(store, snapshot, view, state)
+    alerts = ledger.record(store, restated.watches, _first_unsettled_day(view.posts_by_day, open_day))
+    results = results_of(store, snapshot, view, restated, alerts, open_day)
+    store.derived.publish(results, restated.accounts(), store.settings)
+    return results
+
+
+def restate(store: Store, snapshot: Snapshot, view: PostView, state: State) -> Restatement:
+    day_of = store.calendar.day_of
     gaps = [(day_of(start), EVER if end is None else day_of(end)) for start, end in find_gaps(snapshot.marks)]
-    restated = Restatement(state, debate, gaps + _silences(view.posts_by_day))
+    return Restatement(state, store.settings.debate, gaps + _silences(view.posts_by_day))
+
+
+def results_of(
+    store: Store, snapshot: Snapshot, view: PostView, restated: Restatement, alerts: pa.Table, open_day: int
+) -> Results:
+    debate = store.settings.debate
     authors, unknown_authors = restated.authors()
     first, last = view.span()
     overview = Overview(
@@ -33,16 +48,13 @@ def publish(store: Store, snapshot: Snapshot, view: PostView, state: State, open
         last=last,
         authors=authors,
         unknown_authors=unknown_authors,
-        seed_accounts=dict(zip(debate.sides, state.stance.seeds.counts(), strict=True)),
+        seed_accounts=restated.seed_accounts(),
         open_day=None if open_day == EVER else to_date(open_day),
         baseline_weeks={side: watch.baseline_weeks for side, watch in restated.watches.items()},
     )
-    alerts = ledger.record(store, restated.watches, _first_unsettled_day(view.posts_by_day, open_day))
-    results = Results(
+    return Results(
         debate, overview, restated.weeks, restated.windows(), restated.activity, restated.coverage, alerts
     )
-    store.derived.publish(results, restated.accounts(), store.settings)
-    return results
 
 
 def count_rows(snapshot: Snapshot, view: PostView) -> Tally:

@@ -27,7 +27,7 @@ class Restatement:
         self._gaps = gaps
         self._state, self._names = state, list(debate.sides)
         self._same_as = state.registry.same_as[: state.registry.count]
-        self._sides, self._confidence, _ = state.stance.judge_all(state.registry.count)
+        self.sides, self._confidence, _ = state.stance.judge_all(state.registry.count)
         self._posts = np.zeros(state.registry.count, np.int64)
         weeks: list[Row] = []
         activity: list[Row] = []
@@ -37,7 +37,7 @@ class Restatement:
             network = state.window.week(monday)
             if state.registry.mergers:
                 network = network.renumbered(self._same_as)
-            figures = measure(network, self._sides, len(self._names))
+            figures = measure(network, self.sides, len(self._names))
             weeks += (week | row for row in self._figure_rows(figures, last_day=monday + WEEK_DAYS - 1))
             authors = self._same_as[np.concatenate([record.authors for record in records])]
             np.add.at(self._posts, authors, 1)
@@ -47,7 +47,7 @@ class Restatement:
                 | {
                     "interactions": sum(record.interactions for record in records),
                     "with_sentiment": int(network.sums[:, COUNT].sum()),
-                    "measured": int(network.between_sides(self._sides).sums[:, COUNT].sum()),
+                    "measured": int(network.between_sides(self.sides).sums[:, COUNT].sum()),
                 }
             )
         for name in self._names:
@@ -76,10 +76,10 @@ class Restatement:
 
     def accounts(self) -> pa.Table:
         """In order of first appearance."""
-        unknown = self._sides < 0
+        unknown = self.sides < 0
         columns = [
             self._state.registry.names(),
-            pa.array(self._names).take(pa.array(self._sides, mask=unknown)),
+            pa.array(self._names).take(pa.array(self.sides, mask=unknown)),
             pa.array(self._confidence.astype(float).round(6), mask=unknown),
             self._posts,
         ]
@@ -90,9 +90,12 @@ class Restatement:
         unknown, *known = self._by_side(np.flatnonzero(self._posts))
         return dict(zip(self._names, known, strict=True)), unknown
 
+    def seed_accounts(self) -> dict[str, int]:
+        return dict(zip(self._names, self._state.stance.seeds.counts(), strict=True))
+
     def _by_side(self, accounts: Array) -> list[int]:
         """Unknown first."""
-        counts: list[int] = np.bincount(self._sides[accounts] + 1, minlength=len(self._names) + 1).tolist()
+        counts: list[int] = np.bincount(self.sides[accounts] + 1, minlength=len(self._names) + 1).tolist()
         return counts
 
     def _is_complete(self, last_day: int) -> bool:

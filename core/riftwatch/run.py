@@ -41,6 +41,7 @@ def run(
             settings = msgspec.structs.replace(settings, labels=store.settings.labels)
         if not rebuilding and not _failed_for_want_of_seeds(store):
             store.check_settings(settings)
+            settings = settings.with_topics_of(store.settings)
         notes = {_LABELS_DROPPED} if store.settings.labels and not settings.labels else set()
         if store.settings != settings:
             rebuild(store, settings, progress)

@@ -8,7 +8,7 @@ from riftwatch.debate import Debate, Input
 
 # Raised whenever the same posts and settings would give other numbers. A store is then brought up to
 # date from its own log: scored again for the first, advanced again for either.
-SCORE_VERSION = 1
+SCORE_VERSION = 2
 ADVANCE_VERSION = 2
 
 
@@ -27,6 +27,11 @@ class Settings(msgspec.Struct, frozen=True):
         numbers = {name: number for number, name in enumerate(self.debate.sides)}
         seeds = {account: name for name, side in self.debate.sides.items() for account in side.accounts}
         return {account: numbers[name] for account, name in (seeds | self.labels).items()}
+
+    def with_topics_of(self, other: "Settings") -> "Settings":
+        """Topics may change without a rebuild. Until one, scores stay as the store's own lists made them."""
+        topics = other.debate.topics
+        return msgspec.structs.replace(self, debate=msgspec.structs.replace(self.debate, topics=topics))
 
     def digest(self) -> str:
         return hashlib.sha256(msgspec.json.encode([self, ADVANCE_VERSION])).hexdigest()[:16]

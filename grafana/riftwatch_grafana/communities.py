@@ -1,8 +1,8 @@
-"""Communities and cascades: who is on which side, and how much of their talk can be measured."""
+"""Communities and cascades: who is on which side, how much talk is measured, and how posts spread."""
 
 from grafana_foundation_sdk.builders import dashboard as builders
 
-from riftwatch_grafana.parts import DEBATE, Panel, board, dates, figure, history
+from riftwatch_grafana.parts import DEBATE, Panel, board, dates, figure, history, listing
 from riftwatch_grafana.queries import Api, column, promql, text, time
 
 UID = "riftwatch-communities"
@@ -13,7 +13,7 @@ def dashboard() -> builders.Dashboard:
         return Api("activity", [time("start_ms"), text("label"), column(counted)])
 
     talk = [column("interactions"), column("with_sentiment", "with sentiment"), column("measured")]
-    now = [
+    now: list[Panel] = [
         figure(
             "Accounts by side",
             "Those that have posted.",
@@ -40,6 +40,49 @@ def dashboard() -> builders.Dashboard:
             Api("coverage", [time("start_ms"), *talk]),
         ).span(24),
     ]
-    return board(
-        UID, "Communities and cascades", "now-90d", {"Now": now, "History, at the dates of the posts": past}
-    )
+    rows = {"Now": now, "The last nightly batch": _nightly(), "History, at the dates of the posts": past}
+    return board(UID, "Communities and cascades", "now-90d", rows)
+
+
+def _nightly() -> list[Panel]:
+    spread = [
+        column(name, name.replace("_", " "))
+        for name in ("cascades", "mean_size", "largest", "deepest", "mean_virality")
+    ]
+    topics = [
+        text("topic"),
+        text("measure"),
+        text("side"),
+        column("hostile", kind="boolean"),
+        column("weeks"),
+    ]
+    return [
+        listing(
+            "Last success",
+            "The panels of this row show that night, whatever the time range.",
+            Api(
+                "nightly",
+                [time("finished_at", "finished"), column("posts"), column("log_version", "store version")],
+            ),
+        ).height(4),
+        listing(
+            "Main figures",
+            "Those that the report compares from night to night.",
+            Api("headlines", [text("label", "figure"), column("value")]),
+        ).span(12),
+        listing(
+            "Communities",
+            "The largest communities of the mention network.",
+            Api("communities", [text("community"), text("side"), column("accounts")]),
+        ).span(12),
+        listing(
+            "Inferred cascades",
+            "By the side of the account that began them. Who passed a post to whom is inferred.",
+            Api("cascades", [text("side"), *spread]),
+        ).span(12),
+        listing(
+            "Topics in hostile and other weeks",
+            "The mean weekly share of a side's posts or top hashtags that hold a topic's words.",
+            Api("topics", [*topics, column("share"), column("standard_error", "standard error")]),
+        ).span(12),
+    ]

@@ -15,6 +15,7 @@ from riftwatch.results import Results
 from riftwatch.store import Store
 from riftwatch.store.log import Snapshot
 from riftwatch.store.marks import FEED, Marks
+from riftwatch.store.nights import Night
 from riftwatch.store.schema import POST, REJECT
 from riftwatch_stream.live import Live
 
@@ -34,6 +35,7 @@ class Bulletin:
     started_s: float = field(default_factory=time.time)
     stepped_s: float | None = None
     catch_up_s: float | None = None  # how long the last one took
+    night: Night | None = None
 
     @staticmethod
     def left_in(store: Store) -> "Bulletin":
@@ -56,6 +58,12 @@ class Bulletin:
             return None
         in_tables: int = pc.sum(self.results.activity["posts"]).as_py() or 0
         return self.rows["accepted"] - self.results.overview.tally.duplicate - in_tables
+
+
+def last_night(store: Store) -> Night | None:
+    with suppress(RiftwatchError):  # damage to the batch's results must not stop the monitor
+        return store.nights.manifest()
+    return None
 
 
 def rows_by_outcome(snapshot: Snapshot) -> dict[str, int]:

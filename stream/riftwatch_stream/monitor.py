@@ -16,7 +16,7 @@ from riftwatch.store.marks import FEED, FILE, REPLAY
 from riftwatch.store.schema import POST, REJECT
 from riftwatch.store.upkeep import KEPT_VERSIONS, compact, prune_history, vacuum
 from riftwatch.store.view import EVER
-from riftwatch_stream.bulletin import Bulletin, rows_by_outcome, running_feeds
+from riftwatch_stream.bulletin import Bulletin, last_night, rows_by_outcome, running_feeds
 from riftwatch_stream.live import LiveFigure
 from riftwatch_stream.service import logger, persist
 
@@ -75,6 +75,7 @@ class Monitor:
             rows=rows_by_outcome(snapshot),
             feeds_stored_s=running_feeds(snapshot.marks),
             stepped_s=now_s,
+            night=last_night(self._store),
         )
 
     def _keep_up(self, snapshot: Snapshot, now_s: float) -> None:

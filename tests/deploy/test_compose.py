@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -65,6 +66,15 @@ def test_riftwatch_understands_its_command_lines(services, monkeypatch, name):
     while hasattr(command, "commands"):
         command = command.commands[arguments.pop(0)]
     assert command.make_context(name, arguments).params["listen"] == ("0.0.0.0", 9464)
+
+
+def test_riftwatch_understands_the_nightly_command_lines(monkeypatch):
+    service = yaml.safe_load((DEPLOY / "compose.yml").read_text())["services"]["nightly"]
+    unit = (DEPLOY / "riftwatch-nightly.service").read_text()
+    for variable, value in re.findall(r"(RIFTWATCH_\w+)=(\S+)", unit):
+        monkeypatch.setenv(variable, value)
+    for name, *arguments in (service["command"], re.findall(r"ExecStart=\S+ (.*)", unit)[0].split()):
+        assert riftwatch.commands[name].make_context(name, arguments).params["out"].name == "report"
 
 
 def test_prometheus_looks_for_services_that_exist(services):

@@ -19,6 +19,7 @@ from riftwatch.reading import parse_json_lines
 from riftwatch.run import run
 from riftwatch.simulation import Scenario, write_simulation
 from riftwatch.store import Store
+from riftwatch_batch.nightly import Request, run_nightly
 from riftwatch_grafana import FOLDER, generate
 from riftwatch_stream.appender import StoreOutlet
 from riftwatch_stream.feeds.session import Session
@@ -47,6 +48,7 @@ def monitor(tmp_path):
     store, post = Store.open(tmp_path / "store"), {"id": "x", "author": "x", "text": "hello"}
     last, feed = store.results().overview.last, Session(StoreOutlet(store, threading.Event()), "stdin")
     feed.send(parse_json_lines(json.dumps(post | {"created_at": last.isoformat()}).encode(), "test", 1))
+    run_nightly(store, tmp_path / "report", Request())
     monitor = Monitor(store)
     monitor.step(time.time())
     return monitor
@@ -67,6 +69,7 @@ def test_every_query_gives_the_fields_that_its_panel_uses(monitor, start_prometh
             return all(prometheus.query(f"rate({counter}[1m])") for counter in rates)
 
         wait_until(has_rates)
+        assert prometheus.query("time() - riftwatch_nightly_last_success_timestamp_seconds < 3600")
         sources = yaml.safe_load((FOLDER.parent / "provisioning/datasources/riftwatch.yml").read_text())
         provisioned = [{"type": source["type"], "uid": source["uid"]} for source in sources["datasources"]]
         for path in FOLDER.iterdir():

@@ -45,7 +45,7 @@ def test_the_table_tells_undefined_from_zero(tmp_path):
 
 def test_a_failure_leaves_the_earlier_page_whole(tmp_path, monkeypatch):
     earlier = html_of(varied(3, 2), tmp_path / "new" / "folder")
-    monkeypatch.setattr(report_page, "render_report", lambda _: 1 / 0)
+    monkeypatch.setattr(report_page, "render_report", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         write_report(varied(4, 2), tmp_path / "new" / "folder")
     assert [file.read_text(encoding="utf-8") for file in (tmp_path / "new" / "folder").iterdir()] == [earlier]

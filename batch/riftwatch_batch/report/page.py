@@ -1,27 +1,54 @@
 """Fills the report's template and writes the page."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from riftwatch import findings
+from riftwatch.charts import Markup
 from riftwatch.files import replacing
-from riftwatch.pages import page_environment, results_context
+from riftwatch.pages import results_context
 from riftwatch.results import Results
+from riftwatch.store import Store
+from riftwatch.store.nights import Night
+from riftwatch_batch.report.sections import Section
+from riftwatch_batch.report.templating import template
 from riftwatch_batch.report.volumes import coverage_layers, post_layers
 
 
-def write_report(results: Results, folder: Path) -> Path:
+class NightlyPart(NamedTuple):
+    night: Night
+    sections: Markup
+    changes: Sequence[str] = ()
+    names: bool = False
+
+    @staticmethod
+    def left_in(store: Store) -> "NightlyPart | None":
+        """A night under other settings would not fit the weekly figures."""
+        if store.nights.manifest() is None:
+            return None
+        night, html = store.nights.sections()
+        return NightlyPart(night, Markup(html)) if night.settings == store.settings.digest() else None
+
+
+def write_report(results: Results, folder: Path, nightly: NightlyPart | None = None) -> Path:
     """Write `folder`/index.html. A reader sees the earlier page or the new one, never half of one."""
     page = folder / "index.html"
     with replacing(page) as file:
-        file.write(render_report(results).encode())
+        file.write(render_report(results, nightly).encode())
     return page
 
 
-def render_report(results: Results) -> str:
-    template = page_environment(__package__).get_template("report.html")
-    return template.render(
+def render_report(results: Results, nightly: NightlyPart | None = None) -> str:
+    return template("report.html").render(
         results_context(results),
+        nightly=nightly,
+        downloads=vars(results),
         post_layers=post_layers(results),
         coverage_layers=coverage_layers(results),
         outcomes=findings.outcomes(results.overview.tally),
     )
+
+
+def render_sections(sections: Sequence[Section]) -> Markup:
+    return Markup(template("sections.html").render(sections=sections))

@@ -16,7 +16,7 @@ def write_sections(
     manifest: Mapping[str, str] | None = None,
     names: bool = False,
 ) -> Path:
-    """Write `folder`/index.html. `manifest` lists settings and seeds; `names` says that sections hold some."""
+    """Write `folder`/index.html. `manifest` lists settings and seeds; `names` is for the footer."""
     page = template("standalone.html").render(
         title=title, subtitle=subtitle, sections=sections, manifest=manifest, names=names
     )

@@ -10,12 +10,13 @@ from jinja2 import Template
 
 from riftwatch.charts import Markup, element
 from riftwatch.export.writers import write_csv
+from riftwatch.findings import long_date
 from riftwatch.pages import page_environment
 
 
 def template(name: str) -> Template:
     environment = page_environment(__package__)
-    environment.filters.update(slug=_slug, csv_address=_csv_address, table=_table)
+    environment.filters.update(slug=_slug, download=_download, long_date=long_date, table=_table)
     environment.globals.update(privacy=_privacy)
     return environment.get_template(name)
 
@@ -24,10 +25,11 @@ def _slug(title: str) -> str:
     return "-".join(re.findall(r"\w+", title.lower()))
 
 
-def _csv_address(data: pa.Table) -> str:
+def _download(data: pa.Table, title: str) -> Markup:
     content = io.BytesIO()
     write_csv(data.to_reader(), content)
-    return f"data:text/csv;base64,{base64.b64encode(content.getvalue()).decode()}"
+    address = f"data:text/csv;base64,{base64.b64encode(content.getvalue()).decode()}"
+    return element("a", "CSV", class_="download", download=f"{_slug(title)}.csv", href=address)
 
 
 def _table(data: pa.Table) -> Markup:

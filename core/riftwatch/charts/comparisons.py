@@ -28,7 +28,9 @@ def error_bars(
 ) -> Markup:
     """Bars lie on their sides, so that labels of any length fit. `title` says what their length means."""
     ends = [end for bars in groups.values() for bar in bars for end in bar[2:] if end is not None]
-    rows = [row for name, bars in groups.items() for row in (name, *bars) if row]
+    rows: list[str | Bar] = []
+    for name, bars in groups.items():
+        rows += [name, *bars] if name else bars
     height = ROW_HEIGHT * sum(2 if isinstance(row, Bar) else 1 for row in rows) * 3 // 4 + ROW_HEIGHT // 2
     frame = Frame(ValueAxis.covering(filter(math.isfinite, ends), 0.0001), _Unlabelled(), height)
     marks, y = [element("line", class_="zero", x1=0, x2="100%", y1=height, y2=height)], 0.0

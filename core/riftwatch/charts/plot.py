@@ -12,7 +12,7 @@ from typing import Any
 from riftwatch.charts.axes import Axis, TimeAxis
 from riftwatch.charts.markup import Markup, element
 
-MOST_LABELS_ON_A_PHONE = 3
+MOST_LETTERS_ON_A_PHONE = 33  # of all the labels across
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Frame:
 
     def _axis_across(self) -> Iterator[Markup]:
         ticks = self.across.ticks()
-        phone_step = -(-len(ticks) // MOST_LABELS_ON_A_PHONE)
+        phone_step = -(-len(ticks) // (MOST_LETTERS_ON_A_PHONE // max(map(len, ticks.values()), default=1)))
         for number, (value, label) in enumerate(ticks.items()):
             x = f"{self.x(value)}%"
             kind = "date wide-only" if number % phone_step else "date"

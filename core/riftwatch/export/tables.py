@@ -11,7 +11,7 @@ from riftwatch.affect.network import NEGATIVE, POSITIVE, Network
 from riftwatch.days import from_date, monday_of
 from riftwatch.errors import RiftwatchError
 from riftwatch.posts import MILLION, REJECTS, TIME
-from riftwatch.store import Store
+from riftwatch.store import Store, nights
 from riftwatch.store.schema import REJECT
 from riftwatch.traced_week import TracedWeek
 
@@ -34,6 +34,9 @@ INTERACTIONS = pa.schema(
 def read_table(store: Store, name: str, week: date | None = None) -> pa.RecordBatchReader:
     if (name == "network") != (week is not None):
         raise RiftwatchError("the network table, and no other, needs a week, such as --week 2021-03-01")
+    if name in nights.TABLES:
+        store.warn_if_night_is_stale()
+        return store.nights.table(name).to_reader()
     if name not in ("posts", "interactions", "rejects"):
         store.warn_if_stale()
     if week is not None:

@@ -56,17 +56,19 @@ def _write_parquet(table: pa.RecordBatchReader, file: BinaryIO) -> None:
 def _write_graph(table: pa.RecordBatchReader, file: BinaryIO, graph_format: str) -> None:
     import networkx as nx  # slow to load, and only needed here
 
-    if "w_positive" not in table.schema.names:
+    if "source_side" not in table.schema.names:
         raise RiftwatchError("only a network can be written as GEXF or GraphML; use .csv or .parquet")
     graph = nx.DiGraph()
     for edge in table.read_all().to_pylist():
-        source, target, source_side, target_side = (
-            _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], edge.pop(name))
-            for name in ("source", "target", "source_side", "target_side")
-        )
-        graph.add_nodes_from([(source, {"side": source_side}), (target, {"side": target_side})])
+        source, target = (_for_xml(edge.pop(end)) for end in ("source", "target"))
+        for account, side in ((source, edge.pop("source_side")), (target, edge.pop("target_side"))):
+            graph.add_node(account, **({} if side is None else {"side": _for_xml(side)}))
         graph.add_edge(source, target, **edge)
     {"gexf": nx.write_gexf, "graphml": nx.write_graphml}[graph_format](graph, file)
+
+
+def _for_xml(text: str) -> str:
+    return _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 _WRITERS: dict[str, Callable[[pa.RecordBatchReader, BinaryIO], None]] = {

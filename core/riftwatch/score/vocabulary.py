@@ -1,12 +1,14 @@
 """What each spelling means in one debate: its valence, its part in a sentence, and whose seed it is."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from riftwatch.debate import Debate
 from riftwatch.score import english
 from riftwatch.score.hosts import PLATFORM_HOSTS, SHORTENERS
 from riftwatch.score.valences import PICTURE_SELECTOR, emoji_valences, word_valences
+from riftwatch.topics import with_built_in
 
 # The bits of a role. What is MUTE is no evidence of stance.
 NEGATOR, INTENSIFIER, SOFTENER, CONTRAST, CONJUNCTION, SUBJECT, ADVERB, VERB_ONLY = (1 << n for n in range(8))
@@ -54,6 +56,12 @@ def vocabulary(debate: Debate) -> Vocabulary:
     return Vocabulary(words | emoji, roles, sides)
 
 
+def words_with_valence(phrases: Iterable[str], debate: Debate) -> list[str]:
+    """Those of their words that would move a score in this debate."""
+    words = {form for phrase in phrases for part in _PARTS.findall(phrase) for form in (part, *plurals(part))}
+    return sorted(words & vocabulary(debate).valences.keys())
+
+
 def _keeps_valence(phrase: str, words: dict[str, float], own: set[str], roles: dict[str, int]) -> bool:
     """Not if it has one of the debate's words, or if the rules cover it, as they do "not good"."""
     parts = _PARTS.findall(phrase)
@@ -62,16 +70,17 @@ def _keeps_valence(phrase: str, words: dict[str, float], own: set[str], roles: d
 
 def _own_words(debate: Debate) -> set[str]:
     words = [tag for side in debate.sides.values() for tag in side.hashtags]
-    for phrase in (*debate.keywords, *debate.neutral_words):
+    topic_words = [word for words in with_built_in(debate.topics).values() for word in words]
+    for phrase in (*debate.keywords, *debate.neutral_words, *topic_words):
         parts = _PARTS.findall(phrase.replace("’", "'").replace(PICTURE_SELECTOR, ""))
         words += [part.removesuffix("'s") for part in (*parts, "".join(parts))]
-    return {form for word in words for form in (word, *_plurals(word))}
+    return {form for word in words for form in (word, *plurals(word))}
 
 
-def _plurals(word: str) -> list[str]:
+def plurals(word: str) -> list[str]:
     """Every likely plural; a spelling that is no word does no harm.
 
-    >>> _plurals("fire"), _plurals("hoax"), _plurals("casualty")
+    >>> plurals("fire"), plurals("hoax"), plurals("casualty")
     (['fires'], ['hoaxs', 'hoaxes'], ['casualtys', 'casualties'])
     """
     if word.endswith(("s", "x", "z", "ch", "sh", "o")):

@@ -19,6 +19,7 @@ from riftwatch.store.checkpoints import Checkpoints
 from riftwatch.store.data_files import DataFile
 from riftwatch.store.derived import Derived
 from riftwatch.store.log import Log, Snapshot
+from riftwatch.store.nights import Nights
 from riftwatch.store.schema import ALERT, POST, SETTINGS
 from riftwatch.store.storage import Bucket, Folder
 from riftwatch.store.view import PostView
@@ -37,11 +38,12 @@ class StaleResultsWarning(UserWarning):
 
 
 class Store:
-    """Anyone may read, and append to the log. Only the holder of `lock` writes anything else."""
+    """Anyone may read, and append to the log. Only the holder of `lock` writes the rest, but for `nights`."""
 
     def __init__(self, folder: Path, log: Log) -> None:
         self.folder, self.log = folder, log
         self.derived = Derived(folder / "derived")
+        self.nights = Nights(folder / "nightly")
         self.checkpoints = Checkpoints(folder / "checkpoints")
         self._scratch: Path | None = None
         self.reload_settings()
@@ -91,9 +93,9 @@ class Store:
         self.warn_if_stale()
         return self.derived.results()
 
-    def alerts(self) -> pa.Table:
+    def alerts(self, snapshot: Snapshot | None = None) -> pa.Table:
         """The ledger, oldest first. Rows raised under other settings stay in the log, and are left out."""
-        rows, digest = self.log.snapshot().records(ALERT), self.settings.digest()
+        rows, digest = (snapshot or self.log.snapshot()).records(ALERT), self.settings.digest()
         ours = rows.filter(pc.equal(rows["settings_digest"], digest)).select(ALERTS.names)
         return ours.sort_by([(name, "ascending") for name in ("raised_at", "side", "kind")])
 
@@ -110,6 +112,14 @@ class Store:
                 )
                 warnings.warn(message, StaleResultsWarning, stacklevel=2)
 
+    def warn_if_night_is_stale(self) -> None:
+        """New posts are to be expected between nights; other settings are not."""
+        if (night := self.nights.manifest()) and night.settings != self.settings.digest():
+            message = (
+                f"the nightly results in {self.folder} are older than its settings; `nightly` updates them"
+            )
+            warnings.warn(message, StaleResultsWarning, stacklevel=2)
+
     def reload_settings(self) -> None:
         self._settings_files = self.log.snapshot().files(SETTINGS) if self.log.exists() else []
         if not self._settings_files:
@@ -122,7 +132,7 @@ class Store:
         return snapshot.files(SETTINGS) != self._settings_files
 
     def check_settings(self, wanted: Settings) -> None:
-        if differences := self.settings.differences(wanted):
+        if differences := self.settings.differences(wanted.with_topics_of(self.settings)):
             raise RiftwatchError(
                 f"{self.folder} was built with other settings ({', '.join(differences)}). To work it out "
                 "anew from the posts that it holds, use `riftwatch run --rebuild` with the new settings; "

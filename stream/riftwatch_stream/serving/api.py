@@ -30,12 +30,26 @@ def resources() -> dict[str, Resource]:
         "alerts": _table("alerts", "week", "side", "kind"),
         "activity": _table("activity", "week", "side"),
         "coverage": _table("coverage", "week"),
+        "nightly": Resource(_nightly),
+        "headlines": _of_night("headlines"),
+        "communities": _of_night("communities", "side"),
+        "cascades": _of_night("cascades", "side"),
+        "topics": _of_night("topics", "side", "hostile"),
     }
 
 
 def _table(name: str, dated_by: str, *filters: str) -> Resource:
     rows = Prepared(partial(_timed_rows, name, dated_by))
     return Resource(lambda bulletin: rows.of(bulletin.results) if bulletin.results else [], filters, dated_by)
+
+
+def _of_night(name: str, *filters: str) -> Resource:
+    return Resource(lambda bulletin: bulletin.night.figures[name] if bulletin.night else [], filters)
+
+
+def _nightly(bulletin: Bulletin) -> list[Row]:
+    columns = ("finished_at", "log_version", "since", "until", "posts")
+    return [{name: getattr(bulletin.night, name) for name in columns}] if bulletin.night else []
 
 
 def _timed_rows(name: str, dated_by: str, results: Results) -> list[Row]:

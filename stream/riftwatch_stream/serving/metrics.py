@@ -63,6 +63,11 @@ class BulletinMetrics(Collector):
         yield self._single(
             "monitor_catch_up_seconds", "How long the last catch-up took.", bulletin.catch_up_s
         )
+        yield self._single(
+            "nightly_last_success_timestamp_seconds",
+            "When the nightly batch last succeeded.",
+            bulletin.night.finished_at.timestamp() if bulletin.night else None,
+        )
         yield self._single("monitor_lag_posts", "Posts in the log but not in the tables.", bulletin.lag_posts)
 
     def _live(self, live: Live) -> Iterator[Metric]:

@@ -1,0 +1,67 @@
+"""What changed since the last night, in plain sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from riftwatch.findings import Findings, SideFindings, counted, long_date, signed
+from riftwatch.results import Results
+from riftwatch.store.nights import Night
+from riftwatch_batch.report import Headline, Section
+
+
+def changes(results: Results, sections: Sequence[Section], night: Night, last: Night | None) -> list[str]:
+    sentences = [sentence for side in Findings(results).sides for sentence in _latest_week(side)]
+    if last is None or last.settings != night.settings:
+        opening = "This is the first nightly report" + (" under these settings." if last else ".")
+        return [opening, *sentences, *(section.sentences[0] for section in sections if section.sentences)]
+    before = {row["label"]: row["value"] for row in last.figures["headlines"]}
+    headlines = [headline for section in sections for headline in section.headlines]
+    moves = [move for headline in headlines if (move := movement(headline, before.get(headline.label)))]
+    return [
+        _growth(night, last),
+        *sentences,
+        *_new_alerts(results, last),
+        *(moves or ["The main figures of the network and the cascades did not move."]),
+    ]
+
+
+def movement(headline: Headline, before: float | None) -> str | None:
+    """A change too small to show is none.
+
+    >>> movement(Headline("The core", 5), 3), movement(Headline("The core", 5), 5.1)
+    ('The core rose from 3 to 5.', None)
+    """
+    label, now, spec = headline.label, headline.value, headline.number_format
+    if before is None:
+        return None if now is None else f"{label} is now {now:{spec}}."
+    if now is None:
+        return f"{label} was {before:{spec}} and is now undefined."
+    if format(now, spec) == format(before, spec):
+        return None
+    return f"{label} {'rose' if now > before else 'fell'} from {before:{spec}} to {now:{spec}}."
+
+
+def _growth(night: Night, last: Night) -> str:
+    report, added = f"the report of {long_date(last.finished_at)}", night.posts - last.posts
+    if (night.since, night.until) != (last.since, last.until):
+        return f"The period is not that of {report}: {counted(night.posts, 'post')} against {last.posts:,}."
+    if added == 0:
+        return f"The number of posts is the same as in {report}."
+    return f"{counted(abs(added), 'post')} {'came in' if added > 0 else 'went'} since {report}."
+
+
+def _latest_week(side: SideFindings) -> Iterator[str]:
+    if not side.complete_l:
+        return
+    *earlier, (week, l) = side.complete_l.items()
+    sentence = f"For {side.name}, l was {signed(l)} in the last complete week, of {long_date(week.day)}"
+    if notes := side.notes(week):
+        sentence += f" ({notes})"
+    if earlier:
+        sentence += f", after {signed(earlier[-1][1])} in that of {long_date(earlier[-1][0].day)}"
+    yield f"{sentence}."
+
+
+def _new_alerts(results: Results, last: Night) -> Iterator[str]:
+    for alert in results.alerts.sort_by("recorded_at").slice(last.alerts).to_pylist():
+        kind = alert["kind"].replace("_", " ")
+        yield f"New alert for {alert['side']}: a {kind}, in the week of {long_date(alert['week'])}."

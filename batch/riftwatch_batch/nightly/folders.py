@@ -1,0 +1,41 @@
+"""The reports on disk: a dated folder for each night, and `latest`, which one rename switches."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from riftwatch.errors import RiftwatchError
+from riftwatch.files import replacing
+
+
+def check_writable(out: Path) -> None:
+    """So that a wrong --out is refused before the work, not after."""
+    out.mkdir(parents=True, exist_ok=True)
+    if (out / "latest").exists() and not (out / "latest").is_symlink():
+        raise RiftwatchError(f"{out / 'latest'} must be a link; move it away, or choose another --out")
+    if not os.access(out, os.W_OK):
+        raise RiftwatchError(f"{out} cannot be written to")
+
+
+def add_night(out: Path, when: datetime, files: Mapping[str, bytes]) -> Path:
+    """Returns the dated folder. Earlier ones are never changed."""
+    draft = out / ".night.draft"
+    shutil.rmtree(draft, ignore_errors=True)  # a crash may have left one
+    for name, content in files.items():
+        with replacing(draft / name) as file:
+            file.write(content)
+    folders = (out / f"{when:%Y-%m-%d}{f'.{n}' if n > 1 else ''}" for n in count(1))
+    folder = draft.rename(next(folder for folder in folders if not folder.exists()))
+    _link(out / "latest", folder.name)
+    _link(out / "index.html", "latest/index.html")
+    return folder
+
+
+def _link(path: Path, target: str) -> None:
+    draft = path.with_name(f".{path.name}.draft")
+    draft.unlink(missing_ok=True)
+    draft.symlink_to(target)
+    draft.replace(path)

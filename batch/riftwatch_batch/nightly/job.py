@@ -1,0 +1,66 @@
+"""One night, from the snapshot to the switch."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+import pyarrow as pa
+
+from riftwatch.progress import Progress, unwatched
+from riftwatch.store import Store
+from riftwatch.store.log import Snapshot
+from riftwatch.store.nights import Night
+from riftwatch.store.schema import FORMAT_VERSION
+from riftwatch.topics import with_built_in
+from riftwatch_batch.nightly.analyses import analyse
+from riftwatch_batch.nightly.changes import changes
+from riftwatch_batch.nightly.folders import add_night, check_writable
+from riftwatch_batch.nightly.provenance import provenance
+from riftwatch_batch.nightly.reading import read_snapshot
+from riftwatch_batch.nightly.request import Request
+from riftwatch_batch.nightly.served import served_figures
+from riftwatch_batch.report.page import NightlyPart, render_report, render_sections
+
+
+def run_nightly(store: Store, out: Path, request: Request, progress: Progress = unwatched) -> list[str]:
+    """Writes the night's tables and `out`/index.html, and returns what changed."""
+    check_writable(out)
+    with store.nights.lock():
+        # 1. Work everything out. Nothing is written, so a crash here changes nothing.
+        snapshot, last = _snapshot(store), store.nights.manifest()
+        topics = with_built_in(store.settings.debate.topics if request.topics is None else request.topics)
+        results, corpus = read_snapshot(store, snapshot, request.period, progress)
+        analysis = analyse(corpus, results.weeks, topics, request, _last_communities(store), progress)
+        sections = analysis.sections
+        night = Night(
+            format=FORMAT_VERSION,
+            generation=store.nights.next_generation(),
+            finished_at=datetime.now(UTC),
+            settings=store.settings.digest(),
+            log_version=snapshot.version,
+            since=request.since,
+            until=request.until,
+            posts=len(corpus.posts.authors),
+            alerts=len(results.alerts),
+            provenance=provenance(store.settings, snapshot.version, request, topics),
+            figures=served_figures(analysis.tables, sections),
+        )
+        news, without_names = changes(results, sections, night, last), render_sections(sections)
+        shown = render_sections(named) if (named := analysis.sections_with_names) else without_names
+        page = render_report(results, NightlyPart(night, shown, news, request.names))
+        # 2. Switch the report, and 3. the store, whose manifest is what counts as a success.
+        manifest = msgspec.json.format(msgspec.json.encode(night))
+        add_night(out, night.finished_at, {"index.html": page.encode(), "manifest.json": manifest})
+        store.nights.publish(night, analysis.tables, without_names)
+    return news
+
+
+def _snapshot(store: Store) -> Snapshot:
+    """One whose settings are those that the store has loaded, even if a rebuild commits meanwhile."""
+    while store.was_rebuilt(snapshot := store.log.snapshot()):
+        store.reload_settings()
+    return snapshot
+
+
+def _last_communities(store: Store) -> pa.Table | None:
+    return store.nights.table("communities") if store.nights.manifest() else None

@@ -1,0 +1,22 @@
+"""Everything that a night takes from the store. It depends on one snapshot, and on no monitor's progress."""
+
+from riftwatch.catch_up import state_of
+from riftwatch.progress import Progress
+from riftwatch.publish import restate, results_of
+from riftwatch.results import Results
+from riftwatch.store import Store
+from riftwatch.store.log import Snapshot
+from riftwatch.store.view import EVER
+from riftwatch_batch.corpus import Corpus, Period, Roll, read_corpus
+
+
+def read_snapshot(
+    store: Store, snapshot: Snapshot, period: Period, progress: Progress
+) -> tuple[Results, Corpus]:
+    view = store.view(snapshot)
+    state = state_of(store, view, progress)
+    restated = restate(store, snapshot, view, state)
+    results = results_of(store, snapshot, view, restated, store.alerts(snapshot), EVER)
+    roll = Roll.of(state, restated.sides)
+    del state, restated  # the accounts' memories need not share memory with the corpus
+    return results, read_corpus(results.debate, view, roll, period, progress)

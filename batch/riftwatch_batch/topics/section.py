@@ -1,0 +1,97 @@
+"""The report's section on topics."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.special import stdtr
+
+from riftwatch.charts import GREY, Bar, error_bars, side_colour
+from riftwatch.debate import Debate
+from riftwatch.findings import counted
+from riftwatch.score.vocabulary import words_with_valence
+from riftwatch.topics import DISASTERS, Topics
+from riftwatch_batch.report import Figure, Section
+from riftwatch_batch.topics.counting import HASHTAGS, POSTS, TOP_HASHTAGS
+
+TITLE = "Topics in hostile weeks"
+SIGNIFICANCE = 0.05
+_MEASURES = {
+    HASHTAGS: f"Share of a side’s {TOP_HASHTAGS} commonest hashtags that contain one of the words.",
+    POSTS: "Share of a side’s posts, reposts included, that use one of the words.",
+}
+
+Row = dict[str, Any]
+
+
+def topics_section(shares: pa.Table, topics: Topics, debate: Debate) -> Section:
+    """`debate` is the one that the store was scored under."""
+    if not topics:
+        return Section(TITLE, too_little="The settings leave no list of words.")
+    if not pc.any(shares["hostile"]).as_py():
+        reason = "No complete week of the period has an l above its side’s mean + 1 SD, so none is hostile."
+        return Section(TITLE, too_little=reason)
+    sentences, figures = [], []
+    for topic in topics:
+        of_topic = shares.filter(pc.equal(shares["topic"], topic))
+        if not pc.max(of_topic["share"]).as_py():
+            sentences.append(f"No side used the words on {topic} in a week that can be compared.")
+            continue
+        by_measure = {name: of_topic.filter(pc.equal(of_topic["measure"], name)) for name in _MEASURES}
+        if finding := " ".join(_comparisons(topic, by_measure[POSTS].to_pylist())):
+            sentences.append(finding)
+        figures += [_figure(topic, name, rows, debate) for name, rows in by_measure.items() if len(rows)]
+    return Section(TITLE, [*sentences, *_cautions(topics, debate)], figures)
+
+
+def _comparisons(topic: str, rows: list[Row]) -> Iterator[str]:
+    others = {row["side"]: row for row in rows if not row["hostile"]}
+    for hostile in rows:
+        if hostile["hostile"] and (other := others.get(hostile["side"])):
+            yield (
+                f"Words on {topic} were in {hostile['share']:.2%} of the posts of {hostile['side']} in their "
+                f"{counted(hostile['weeks'], 'hostile week')}, and in {other['share']:.2%} in the other "
+                f"{other['weeks']:,}{_verdict(hostile, other)}."
+            )
+
+
+def _verdict(*groups: Row) -> str:
+    if any(group["standard_error"] is None for group in groups):
+        return "; that is too few weeks to tell a difference from chance"
+    if not any(group["standard_error"] for group in groups):
+        return ""
+    p = _welch_p(*groups)
+    verdict = "more than chance readily gives" if p < SIGNIFICANCE else "a difference that may be chance"
+    return f", {verdict} ({'p < 0.001' if p < 0.001 else f'p = {p:.3f}'})"
+
+
+def _welch_p(first: Row, second: Row) -> float:
+    """Two-sided. scipy.stats has it too, but takes longer to load than a small night takes to run."""
+    a, b = first["standard_error"] ** 2, second["standard_error"] ** 2
+    freedom = (a + b) ** 2 / (a**2 / (first["weeks"] - 1) + b**2 / (second["weeks"] - 1))
+    return float(2 * stdtr(freedom, -abs(first["share"] - second["share"]) / (a + b) ** 0.5))
+
+
+def _cautions(topics: Topics, debate: Debate) -> Iterator[str]:
+    if topics.get("disasters") == DISASTERS:
+        yield "The list of disasters is Riftwatch’s own, not that of Tyagi et al."
+    for topic, words in topics.items():
+        if loaded := words_with_valence(words, debate):
+            yield (
+                f"Some words on {topic} still carry sentiment in this store ({', '.join(loaded)}), so using "
+                "them can itself make a week look hostile; riftwatch run --rebuild makes them neutral."
+            )
+
+
+def _figure(topic: str, measure: str, shares: pa.Table, debate: Debate) -> Figure:
+    groups: dict[str, list[Bar]] = {}
+    for row in shares.sort_by([("side", "ascending"), ("hostile", "descending")]).to_pylist():
+        colour = side_colour(list(debate.sides).index(row["side"])) if row["hostile"] else GREY
+        share, error = 100 * row["share"], row["standard_error"]
+        ends = () if error is None else (share - 100 * error, share + 100 * error)
+        label = counted(row["weeks"], "hostile week" if row["hostile"] else "other week")
+        groups.setdefault(row["side"], []).append(Bar(label, colour, share, *ends))
+    title = f"{topic.capitalize()} in {measure}"
+    chart = error_bars(title, groups, "Per cent: mean over weeks ± 1 standard error")
+    return Figure(title, _MEASURES[measure], chart, shares, narrow=True)

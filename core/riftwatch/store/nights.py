@@ -1,0 +1,50 @@
+"""What the last nightly batch left in the store. With its own lock, it never waits for a monitor."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import filelock
+import pyarrow as pa
+
+from riftwatch.errors import RiftwatchError
+from riftwatch.store.generations import Generations, Numbered
+
+TABLES = ("communities", "cascades", "mentions", "topics")  # those that can be exported
+
+
+class Night(Numbered, frozen=True):
+    """It holds no names and no text."""
+
+    finished_at: datetime  # by the wall clock
+    settings: str  # their digest
+    log_version: int
+    since: date | None
+    until: date | None
+    posts: int  # in that period
+    alerts: int  # in the ledger
+    provenance: dict[str, str]  # settings, seeds and versions, as the report lists them
+    figures: dict[str, list[dict[str, Any]]]  # a few flat rows under each name, for the monitor to serve
+
+
+class Nights(Generations[Night]):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, Night, "nightly", "has no nightly results yet; `nightly` works them out")
+
+    def lock(self) -> AbstractContextManager[object]:
+        self._folder.mkdir(exist_ok=True)
+        try:
+            return filelock.FileLock(self._folder / "lock").acquire(blocking=False)
+        except filelock.Timeout as error:
+            raise RiftwatchError(f"{self._folder.parent} is in use by another `nightly`") from error
+
+    def publish(self, night: Night, tables: Mapping[str, pa.Table], sections_html: str) -> None:
+        self._switch_to(night, {**tables, "sections": pa.table({"html": [sections_html]})})
+
+    def sections(self) -> tuple[Night, str]:
+        """The night's part of the report, as HTML without names."""
+        return self._of_one_generation(
+            lambda night: (night, self._read(night, "sections")["html"][0].as_py())
+        )
