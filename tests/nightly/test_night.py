@@ -141,6 +141,16 @@ def test_the_command_says_what_changed(small, tmp_path):
     assert done.stderr.startswith("1 post came in since")
 
 
+def test_communities_keep_the_last_nights_names(night, tmp_path):
+    store = Store.open(shutil.copytree(night / "store", tmp_path / "store"))
+    last = store.nights.table("communities").to_pandas()
+    last["community"] += "0"  # numbers that a first night would not choose
+    store.nights.publish(store.nights.manifest(), {"communities": pa.Table.from_pandas(last)}, "")
+    run_nightly(store, tmp_path / "out", Request())
+    assert last["community"].nunique() >= 2
+    pd.testing.assert_frame_equal(store.nights.table("communities").to_pandas(), last)
+
+
 def test_report_has_the_nights_sections_and_never_its_names(night):
     store = Store.open(night / "store")
     named, page = (

@@ -12,7 +12,8 @@ def changes(results: Results, sections: Sequence[Section], night: Night, last: N
     sentences = [sentence for side in Findings(results).sides for sentence in _latest_week(side)]
     if last is None or last.settings != night.settings:
         opening = "This is the first nightly report" + (" under these settings." if last else ".")
-        return [opening, *sentences, *(section.sentences[0] for section in sections if section.sentences)]
+        findings = [section.too_little or next(iter(section.sentences), None) for section in sections]
+        return [opening, *sentences, *filter(None, findings)]
     before = {row["label"]: row["value"] for row in last.figures["headlines"]}
     headlines = [headline for section in sections for headline in section.headlines]
     moves = [move for headline in headlines if (move := movement(headline, before.get(headline.label)))]
@@ -20,7 +21,7 @@ def changes(results: Results, sections: Sequence[Section], night: Night, last: N
         _growth(night, last),
         *sentences,
         *_new_alerts(results, last),
-        *(moves or ["The main figures of the network and the cascades did not move."]),
+        *(moves or ["No main figure of the network or the cascades moved."]),
     ]
 
 

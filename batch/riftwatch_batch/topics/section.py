@@ -39,26 +39,26 @@ def topics_section(shares: pa.Table, topics: Topics, debate: Debate) -> Section:
             sentences.append(f"No side used the words on {topic} in a week that can be compared.")
             continue
         by_measure = {name: of_topic.filter(pc.equal(of_topic["measure"], name)) for name in _MEASURES}
-        if finding := " ".join(_comparisons(topic, by_measure[POSTS].to_pylist())):
-            sentences.append(finding)
+        if findings := " ".join(_comparisons(by_measure[POSTS].to_pylist())):
+            sentences.append(f"How many posts use words on {topic}? {findings}")
         figures += [_figure(topic, name, rows, debate) for name, rows in by_measure.items() if len(rows)]
     return Section(TITLE, [*sentences, *_cautions(topics, debate)], figures)
 
 
-def _comparisons(topic: str, rows: list[Row]) -> Iterator[str]:
+def _comparisons(rows: list[Row]) -> Iterator[str]:
     others = {row["side"]: row for row in rows if not row["hostile"]}
     for hostile in rows:
         if hostile["hostile"] and (other := others.get(hostile["side"])):
+            weeks = counted(hostile["weeks"], "hostile week")
             yield (
-                f"Words on {topic} were in {hostile['share']:.2%} of the posts of {hostile['side']} in their "
-                f"{counted(hostile['weeks'], 'hostile week')}, and in {other['share']:.2%} in the other "
-                f"{other['weeks']:,}{_verdict(hostile, other)}."
+                f"For {hostile['side']}, {hostile['share']:.2%} in {weeks} "
+                f"and {other['share']:.2%} in the other {other['weeks']:,}{_verdict(hostile, other)}."
             )
 
 
 def _verdict(*groups: Row) -> str:
     if any(group["standard_error"] is None for group in groups):
-        return "; that is too few weeks to tell a difference from chance"
+        return ", too few weeks to test"
     if not any(group["standard_error"] for group in groups):
         return ""
     p = _welch_p(*groups)

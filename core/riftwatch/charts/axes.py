@@ -98,8 +98,8 @@ class LogAxis:
         ['0.01', '0.1', '1', '10', '100', '1k', '10k']
         """
         powers = [math.log10(value) for value in values] or [0]
-        lowest = math.floor(min(powers))
-        return LogAxis(lowest, max(math.ceil(max(powers)), lowest + 1))
+        highest = math.ceil(max(powers))
+        return LogAxis(min(math.floor(min(powers)), highest - 1), highest)
 
     def position(self, value: float) -> float:
         return (math.log10(value) - self.lowest) / (self.highest - self.lowest)

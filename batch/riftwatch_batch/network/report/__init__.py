@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from riftwatch_batch.network.algorithms import SIGNIFICANT
 from riftwatch_batch.network.findings import NO_CORE
 from riftwatch_batch.network.report.communities import communities_section
 from riftwatch_batch.network.report.homophily import homophily_section
@@ -15,4 +16,10 @@ def network_sections(
 ) -> list[Section]:
     if not len(study.core):
         return [Section(TITLE, too_little=NO_CORE)]
+    if len(study.core) < SIGNIFICANT:
+        reason = (
+            f"The core of the mention network has only {len(study.core)} accounts. With fewer than "
+            f"{SIGNIFICANT}, its sides and its sentiment cannot be told from chance."
+        )
+        return [Section(TITLE, parts=posts, too_little=reason)]
     return [structure_section(study, posts), communities_section(study, over_time), homophily_section(study)]
