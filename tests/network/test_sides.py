@@ -1,0 +1,104 @@
+"""Finding, refusing, extending and naming sides."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from cascades import corpus_of
+from planted import planted, shuffled, study_of
+
+from riftwatch_batch.corpus import QUOTE
+from riftwatch_batch.network import NetworkOptions, analyse_network
+from riftwatch_batch.network.edge_list import read_edge_list
+from riftwatch_batch.network.findings import figures, side_sentences
+from riftwatch_batch.network.graph import Mentions
+from riftwatch_batch.network.naming import Grouping
+from riftwatch_batch.network.report.agreement import agreement
+from riftwatch_batch.network.study import Background, Study
+
+
+def accuracy(truth, sides):
+    return agreement(Grouping("ab", truth), Grouping("ab", sides))[1]
+
+
+def core_accuracy(communities, labels_file):
+    known = pd.read_csv(labels_file, dtype=str).merge(communities.to_pandas(), on="account").query("in_core")
+    assert known["side_y"].notna().all()
+    return accuracy(known["side_x"].factorize()[0], known["side_y"].factorize()[0])
+
+
+@pytest.mark.parametrize("sizes", [(1000, 1000), (1800, 200), (1920, 80), (40, 30)])
+@pytest.mark.parametrize("circles", [1, 3])
+def test_planted_sides_are_found_whatever_their_sizes(sizes, circles):
+    mentions, truth = planted(sizes, circles=circles)
+    study = study_of(mentions)
+    assert accuracy(truth[study.core], study.split.of_core) > 0.95
+    outside = np.setdiff1d(study.accounts, study.core)
+    assert accuracy(truth[outside], study.sides.groups[outside]) > 0.9
+    assert np.mean(study.sides.groups[outside] >= 0) > 0.9
+
+
+@pytest.mark.parametrize(("size", "links_each"), [(30, 6), (300, 3), (3000, 3), (1000, 30)])
+def test_a_shuffled_network_has_no_sides(size, links_each):
+    for seed in range(3):
+        core = shuffled(planted([size, size], links_each, seed=seed)[0])
+        answered = Mentions(core.nodes, *np.hstack([core[1:3], core[2:0:-1]]), np.tile(core.scores, 2))
+        study = study_of(answered)
+        assert len(study.core) > size
+        assert next(side_sentences(study)) == "The mention network has no two sides."
+        assert study.table()["side"].null_count == len(study.accounts)
+
+
+def test_sides_take_the_names_of_the_stance_and_keep_them_without_it():
+    mentions, truth = planted([300, 200], circles=3)
+    first = study_of(mentions, background=Background(Grouping(["cats", "dogs"], 1 - truth)))
+    assert first.sides.names == ("dogs", "cats")
+    renumbered = [name and name + "0" for name in first.table()["community"].to_pylist()]
+    previous = first.table().set_column(1, "community", pa.array(renumbered))
+    second = study_of(mentions, background=Background(previous=previous))
+    assert second.table() == previous
+
+
+def test_sides_that_are_not_the_debates_are_not_named_after_it():
+    mentions, truth = planted([300, 200])
+    study = study_of(mentions, background=Background(Grouping(["cats", "dogs"], truth * 0)))
+    assert study.sides.names == ("A", "B")
+    assert "do not match" in list(side_sentences(study))[-1]
+
+
+@pytest.mark.parametrize("scoring", ["targeted", "afinn"])
+def test_a_store_gives_the_sides_of_its_stance(simulated, scoring):
+    corpus = corpus_of(simulated.store)
+    result = analyse_network(corpus, options=NetworkOptions(scoring=scoring))
+    assert sorted(result.sides.names) == list(corpus.debate.sides)
+    assert accuracy(corpus.accounts.sides, result.sides.groups) > 0.9
+    assert result.figures["links"] == (corpus.interactions.kinds != QUOTE).sum()
+    assert not any(section.too_little for section in result.sections)
+
+
+def test_a_period_without_posts_says_so(simulated):
+    result = analyse_network(corpus_of(simulated.store, 0, 1))
+    assert len(result.communities) == 0
+    assert "no core" in result.sections[0].too_little
+
+
+def test_the_papers_own_network(shared):
+    study = Study(*read_edge_list(shared / "data/repeal8/mentions.csv.gz"))
+    found = figures(study)
+    keys = ("accounts", "mutual_accounts", "core_nodes", "core_links", "reciprocal_links")
+    assert [found[key] for key in keys] == [177_324, 4_967, 3_977, 162_416, 44_002]
+    assert round(found["sentiment_correlation"], 4) == 0.4672
+    assert study.full_shape[:3] == (8_154, 217_136, 44_155)
+    assert core_accuracy(study.table(), shared / "data/repeal8/labels.csv") >= 0.93
+    assert not study_of(shuffled(study.mentions)).sides.names
+    assert not study_of(shuffled(study.core_mentions)).sides.names
+
+
+def test_the_parties_of_congress(shared, corpus_store):
+    corpus = corpus_of(corpus_store("congress"))
+    result = analyse_network(corpus)
+    assert core_accuracy(result.communities, shared / "data/congress/labels.csv") >= 0.95
+    talk = corpus.interactions
+    mentions = Mentions(len(corpus.accounts.names), talk.sources, talk.targets, talk.scores)
+    assert not study_of(shuffled(mentions)).sides.names
+    assert not study_of(shuffled(mentions.among(result.core))).sides.names
