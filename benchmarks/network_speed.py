@@ -77,7 +77,10 @@ def main() -> None:
     time_command("network", options.edges, "--json")  # compiles
     ours = time_command("network", options.edges, "--json")
     plain = plain_seconds(options.edges, options.draws)
-    steps, total = ", ".join(f"{name} {seconds:.1f} s" for name, seconds in plain.items()), sum(plain.values())
+    steps, total = (
+        ", ".join(f"{name} {seconds:.1f} s" for name, seconds in plain.items()),
+        sum(plain.values()),
+    )
     print(f"Plain, timed on {options.draws:,} draws and scaled to {DRAWS:,}: {total:.1f} s ({steps})")
     print(f"riftwatch network, {DRAWS:,} draws: {ours.seconds:.1f} s, {ours.seconds / total:.3f} of that")
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from cascades import corpus_of
 from planted import planted, shuffled, study_of
 
+from cascades import corpus_of
 from riftwatch_batch.corpus import QUOTE
 from riftwatch_batch.network import NetworkOptions, analyse_network
 from riftwatch_batch.network.edge_list import read_edge_list
@@ -47,6 +47,11 @@ def test_a_shuffled_network_has_no_sides(size, links_each):
         assert len(study.core) > size
         assert next(side_sentences(study)) == "The mention network has no two sides."
         assert study.table()["side"].null_count == len(study.accounts)
+
+
+@pytest.mark.parametrize(("sizes", "more"), [([600, 400], False), ([400, 300, 300], True), ([200] * 5, True)])
+def test_further_camps_are_noticed(sizes, more):
+    assert study_of(planted(sizes, circles=2)[0]).split.has_more_camps == more
 
 
 def test_sides_take_the_names_of_the_stance_and_keep_them_without_it():

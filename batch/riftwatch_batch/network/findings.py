@@ -29,6 +29,7 @@ def figures(study: Study) -> dict[str, Any]:
         "sentiment_correlation": study.sentiment.correlation,
         "assortativity": mixing.observed if mixing else None,
         "has_sides": bool(sides.names),
+        "has_more_camps": study.split.has_more_camps,
         "held_out_assortativity": study.split.held_out_assortativity,
         "sides": {
             name: {"core_nodes": int(members[study.core].sum()), "accounts": int(members.sum())}
@@ -89,7 +90,7 @@ def sentiment_sentences(study: Study) -> Iterator[str]:
         yield NO_SENTIMENT
     if fractions := study.link_fraction_test:
         unusual = sum(trial.verdict != "within" for trial in fractions.values())
-        yield f"Of the nine kinds of link by sentiment, {unusual} fall outside the range of chance."
+        yield f"Of the nine kinds of link by sentiment, the number outside the range of chance is {unusual}."
 
 
 def side_sentences(study: Study) -> Iterator[str]:
@@ -113,6 +114,8 @@ def side_sentences(study: Study) -> Iterator[str]:
     if outside := len(study.accounts) - len(study.core):
         placed = int((groups != NONE).sum()) - len(study.core)
         yield f"Of the {counted(outside, 'account')} outside the core, {percent(placed, outside)} got a side."
+    if study.split.has_more_camps:
+        yield "One side divides as clearly as the whole does, so there may be more than two camps."
     if (stance := study.background.stance) and first not in stance.names:
         yield "These sides do not match those of the debate: they may be languages, places or topics."
 

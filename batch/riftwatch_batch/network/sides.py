@@ -20,6 +20,7 @@ _LEAST_EVIDENCE = np.log(2)  # odds of two to one
 class Sides(NamedTuple):
     of_core: Array | None  # 0 for the larger side and 1 for the other; None without two sides
     held_out_assortativity: float | None
+    has_more_camps: bool = False  # a side divides at least as clearly as the whole
 
 
 def find_sides(ties: Matrix, seed: int) -> Sides:
@@ -29,11 +30,13 @@ def find_sides(ties: Matrix, seed: int) -> Sides:
     hidden from the method cross the cut as often as chance has it: their r is 0 ± 1 / √pairs.
     """
     r, pairs = _held_out_assortativity(ties, seed)
-    divided = r is not None and r >= max(LEAST_ASSORTATIVITY, _LEAST_STANDARD_ERRORS / np.sqrt(pairs))
-    sides = best_split(ties, seed) if divided else None
-    if sides is not None and (sides.mean(), sides[0]) > (0.5, 0):
+    sides = best_split(ties, seed) if r and _is_clear(r, pairs) else None
+    if r is None or sides is None:
+        return Sides(None, r)
+    if (sides.mean(), sides[0]) > (0.5, 0):
         sides = 1 - sides
-    return Sides(sides, r)
+    within = (_held_out_assortativity(among(ties, np.flatnonzero(sides == side)), seed) for side in (0, 1))
+    return Sides(sides, r, any(inner and inner >= r and _is_clear(inner, held) for inner, held in within))
 
 
 def extend_sides(ties: Matrix, core: Array, core_sides: Array) -> Array:
@@ -53,6 +56,10 @@ def extend_sides(ties: Matrix, core: Array, core_sides: Array) -> Array:
             break
         sides[placed] = ratio[placed] > 0
     return sides
+
+
+def _is_clear(r: float, pairs: int) -> bool:
+    return bool(r >= max(LEAST_ASSORTATIVITY, _LEAST_STANDARD_ERRORS / np.sqrt(pairs)))
 
 
 def _held_out_assortativity(ties: Matrix, seed: int) -> tuple[float | None, int]:

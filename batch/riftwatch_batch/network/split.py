@@ -7,7 +7,7 @@ assumes that they are alike.
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import eigsh
+from scipy.sparse.linalg import aslinearoperator, eigsh
 from scipy.special import expit, logit, rel_entr
 
 from riftwatch.compiled import Array
@@ -32,7 +32,7 @@ def best_split(ties: Matrix, seed: int) -> Array | None:
     least = max(LEAST_ACCOUNTS, LEAST_SHARE * ties.shape[0])
     if ties.shape[0] < 2 * least or not ties.nnz:
         return None
-    refined = (_refine(ties, vector > 0) for vector in _leading_vectors(ties, seed).T)
+    refined = (_refine(ties, cut) for vector in _leading_vectors(ties, seed).T for cut in _cuts(vector))
     splits = [sides for sides in refined if least <= sides.sum() <= len(sides) - least]
     tables = [mixing(ties, sides, 2) for sides in splits]
     clarity = np.nan_to_num([assortativity(table) for table in tables])
@@ -56,17 +56,27 @@ def evidence(table: Array, sent: Array, received: Array) -> Array:
 
 def _leading_vectors(ties: Matrix, seed: int) -> Array:
     """Of the normalised adjacency matrix, without the first, which only reflects degree."""
-    both = (ties + ties.T).astype(np.float64)
-    degrees = both.sum(axis=1)
+    degrees = (ties.sum(axis=0) + ties.sum(axis=1)).astype(np.float64)
     scale = sparse.diags_array((degrees + degrees.mean()) ** -0.5)  # or dangling twigs would lead
-    normalised = scale @ both @ scale
+    half = scale @ ties @ scale
     if len(degrees) < _DENSE_BELOW:
-        vectors = np.linalg.eigh(normalised.toarray())[1]
+        values, vectors = np.linalg.eigh((half + half.T).toarray())
     else:
         start = np.random.default_rng(seed).random(len(degrees))
-        vectors = eigsh(normalised, _PROPOSALS + 1, which="LA", v0=start, tol=0.02)[1]
-    leading: Array = vectors[:, ::-1][:, 1 : _PROPOSALS + 1]
+        both = aslinearoperator(half) + aslinearoperator(half.T)  # transposing would cost more than it saves
+        values, vectors = eigsh(both, _PROPOSALS + 1, which="LA", v0=start, tol=0.02)
+    places = np.argsort(-values)[1 : _PROPOSALS + 1]
+    # An eigenvalue grows with the assortativity of its division, so far weaker ones cannot win.
+    leading: Array = vectors[:, places[values[places] >= values[places[0]] / 2]]
     return leading
+
+
+def _cuts(vector: Array) -> list[Array]:
+    """At 0, and where the variance within is least, which frees a small side from the other's noise."""
+    ordered, sizes = np.sort(vector), np.arange(1, len(vector))
+    between = np.cumsum(ordered - ordered.mean())[:-1] ** 2 / (sizes * (len(vector) - sizes))
+    by_sign, by_variance = vector > 0, vector > ordered[between.argmax()]
+    return [by_sign, by_variance] if np.mean(by_sign != by_variance) > LEAST_SHARE else [by_sign]
 
 
 def _refine(ties: Matrix, proposal: Array) -> Array:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from riftwatch.compiled import Array, kernel
 from riftwatch_batch.network.graph import Matrix, neighbours, reciprocated
@@ -60,11 +59,11 @@ def path_lengths(counts: Matrix, seed: int) -> PathLengths:
 
 def _triangles(simple: Matrix, degrees: Array) -> Array:
     # Ties point towards the better connected end, which keeps the hubs' lists short.
-    order = np.argsort(degrees, kind="stable")
-    upward = sparse.triu(simple[order][:, order], format="csr")
-    triangles = np.empty(len(order), np.int64)
-    triangles[order] = _count_triangles(upward.indptr.astype(np.uint64), upward.indices.astype(np.uint32))
-    return triangles
+    ranks = np.argsort(np.argsort(degrees, kind="stable")).astype(np.int32)
+    upward = simple.copy()
+    upward.data[:] = np.repeat(ranks, degrees) < ranks[simple.indices]
+    upward.eliminate_zeros()
+    return _count_triangles(upward.indptr.astype(np.uint64), upward.indices.astype(np.uint32))
 
 
 @kernel
