@@ -59,7 +59,7 @@ def test_what_cannot_be_read_is_refused_with_its_line(tmp_path, content, message
 @pytest.mark.parametrize("rows", [b"a,b,1\n", b"a,a,1\n", b"a,b,0\nb,a,0\n", b"a,b,1\nb,a,0\nb,c,0\nc,b,0\n"])
 def test_the_smallest_networks_get_a_report(tmp_path, rows):
     page = write_study(Study(*read(tmp_path, b"from,to,sentiment\n" + rows)), "edges", tmp_path).read_text()
-    assert "has no core" in page or "has no two sides" in page
+    assert "Too little data" in page
 
 
 def test_the_command_writes_figures_sides_and_a_page_without_names(tmp_path):

@@ -136,9 +136,10 @@ def test_a_period_without_posts_says_so(small, tmp_path):
 def test_the_command_says_what_changed(small, tmp_path):
     run_nightly(small, tmp_path / "out", Request())
     run_files(small.folder, write_posts(tmp_path / "b.csv", [("5", *QUARREL[0][1:])]))
-    done = command("nightly", "--store", small.folder, "--out", tmp_path / "out")
+    done = command("nightly", "--store", small.folder, "--out", tmp_path / "out", "--seed", 1)
     assert (done.returncode, done.stdout) == (0, "")
     assert done.stderr.startswith("1 post came in since")
+    assert "differ from that report’s: random seed." in done.stderr
 
 
 def test_communities_keep_the_last_nights_names(night, tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from riftwatch.findings import Findings, SideFindings, counted, long_date, signed
 from riftwatch.results import Results
 from riftwatch.store.nights import Night
+from riftwatch_batch.nightly.provenance import PERIOD, STORE_VERSION
 from riftwatch_batch.report import Headline, Section
 
 
@@ -19,6 +20,7 @@ def changes(results: Results, sections: Sequence[Section], night: Night, last: N
     moves = [move for headline in headlines if (move := movement(headline, before.get(headline.label)))]
     return [
         _growth(night, last),
+        *_other_methods(night, last),
         *sentences,
         *_new_alerts(results, last),
         *(moves or ["No main figure of the network or the cascades moved."]),
@@ -48,6 +50,17 @@ def _growth(night: Night, last: Night) -> str:
     if added == 0:
         return f"The number of posts is the same as in {report}."
     return f"{counted(abs(added), 'post')} {'came in' if added > 0 else 'went'} since {report}."
+
+
+def _other_methods(night: Night, last: Night) -> Iterator[str]:
+    """Or a figure that moved with a setting would be taken for news of the debate."""
+    differing = [
+        name.lower()
+        for name, value in night.provenance.items()
+        if name not in (STORE_VERSION, PERIOD) and value != last.provenance.get(name)
+    ]
+    if differing:
+        yield f"Figures may also move because these differ from that report’s: {', '.join(differing)}."
 
 
 def _latest_week(side: SideFindings) -> Iterator[str]:

@@ -7,6 +7,7 @@ from riftwatch.settings import Settings
 from riftwatch.topics import Topics
 from riftwatch_batch.nightly.request import Request
 
+STORE_VERSION, PERIOD = "Store version", "Period"
 _LIBRARIES = (
     "riftwatch",
     "numpy",
@@ -24,8 +25,8 @@ def provenance(settings: Settings, log_version: int, request: Request, topics: T
     """Seed accounts and labels are counted, since their names are private."""
     debate = settings.debate
     return {
-        "Store version": str(log_version),
-        "Period": f"from {request.since or 'the first post'} to {request.until or 'the last post'}",
+        STORE_VERSION: str(log_version),
+        PERIOD: f"from {request.since or 'the first post'} to {request.until or 'the last post'}",
         "Time zone": debate.timezone,
         "Digest of the settings": settings.digest(),
         **{
