@@ -37,6 +37,11 @@ def test_spellings_of_one_table(tmp_path, content):
     assert [column.tolist() for column in columns] == [[2, 1], [1, 0], [-0.5, 1]]
 
 
+def test_both_spellings_of_an_accent_are_one_account(tmp_path):
+    names, _ = read(tmp_path, "from,to,sentiment\nJose\u0301,jos\u00e9,0\n".encode())
+    assert names.to_pylist() == ["jos\u00e9"]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

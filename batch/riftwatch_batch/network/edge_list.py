@@ -1,5 +1,6 @@
 """Reads a table of `from,to,sentiment`. There is no store to keep rejects in, so a bad row stops it."""
 
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -78,6 +79,8 @@ def _accounts(rows: pa.RecordBatch, column: str) -> pa.Array:
     _refuse(rows, column, flags(names.is_null()), "names no account; if it is a handle, put @ before it")
     names = restored(names)
     _refuse(rows, column, is_rounded(names), "is an id that has been rounded; save ids as text")
+    if not flags(pc.string_is_ascii(names)).all():  # an accent can be written in two ways
+        names = pa.array([unicodedata.normalize("NFC", name) for name in names.to_pylist()])
     return pc.utf8_lower(names)
 
 
