@@ -87,6 +87,8 @@ class Brokers:
 
     def failure(self, cause: Exception, passing: bool) -> Exception:
         message = f"Kafka at {','.join(self.addresses)} ({self.protocol}): {cause}"
+        if self.mechanism and "disconnected" in message:  # the refusal itself can be lost in the hang-up
+            message += "; brokers also hang up when authentication fails"
         return OSError(message) if passing else RiftwatchError(message)
 
 
@@ -96,6 +98,8 @@ class _LastCause(logging.Handler):
     error: Exception | None = None
 
     def emit(self, record: logging.LogRecord) -> None:
+        if isinstance(self.error, errors.SaslAuthenticationFailedError):
+            return  # the broker then hangs up, which says less
         for argument in record.args or ():
             if isinstance(argument, Exception) and not isinstance(argument, _TIME_OUTS):
                 self.error = argument
