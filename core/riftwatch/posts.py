@@ -1,8 +1,9 @@
 """Posts in columns: what readers give, and what Score adds. Both are part of the store's format."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -62,6 +63,17 @@ REJECTS = pa.schema(
 )
 
 
+class Deletion(NamedTuple):
+    """A platform's word that something is gone. Its names must be exactly those that the posts have."""
+
+    platform: str
+    id: str | None  # of a post; None means the whole account
+    author_id: str | None  # a post's deletion need not give it
+
+
+DELETIONS = pa.schema((name, pa.string()) for name in Deletion._fields)
+
+
 @dataclass(frozen=True)
 class Batch:
     """Some rows of input, each accounted for as a post, a reject, a notice or a filtered row."""
@@ -71,6 +83,8 @@ class Batch:
     notices: int = 0
     filtered: int = 0
     notes: frozenset[str] = frozenset()  # sentences for the user, such as that ids are damaged
+    # What some of the notices said. They are counted in `notices`, not here.
+    deletions: pa.Table = field(default_factory=partial(pa.Table.from_batches, [], DELETIONS))
 
     @property
     def rows(self) -> int:
@@ -84,7 +98,12 @@ class Batch:
             sum(batch.notices for batch in batches),
             sum(batch.filtered for batch in batches),
             frozenset(note for batch in batches for note in batch.notes),
+            pa.concat_tables(batch.deletions for batch in batches),
         )
+
+
+def deletions_table(deletions: Iterable[Deletion]) -> pa.Table:
+    return pa.Table.from_pylist([deletion._asdict() for deletion in deletions], DELETIONS)
 
 
 def padded(columns: Mapping[str, pa.Array | pa.ChunkedArray], schema: pa.Schema, rows: int) -> pa.Table:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from riftwatch.posts import Deletion
+
 Fault = tuple[int, str]  # a row's position, and the reason to reject it
 
 
@@ -20,6 +22,7 @@ class Extract(NamedTuple):
     faults: Sequence[Fault]
     raw: Callable[[int], bytes]  # the row at a position
     notices: int = 0
+    deletions: Sequence[Deletion] = ()
 
 
 class Slice(NamedTuple):

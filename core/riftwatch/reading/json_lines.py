@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from riftwatch.errors import RiftwatchError
-from riftwatch.posts import Batch
+from riftwatch.posts import Batch, Deletion
 from riftwatch.reading import reasons
 from riftwatch.reading.extract import Container, Extract, Slice
 from riftwatch.reading.formats import SHAPES
@@ -71,24 +71,28 @@ def _extract(data: bytes, newline: bytes, first_position: int) -> Extract:
         faults = [(at, reasons.LONG_ROW) for at, line in unread.items() if len(line) > MAX_ROW_BYTES]
         unread = {at: line for at, line in unread.items() if len(line) <= MAX_ROW_BYTES}
 
-    drafts, notices, unread = _draft(unread, [shape for shape in SHAPES if shape.marker in data])
+    deletions: list[Deletion] = []
+    drafts, notices, unread = _draft(unread, [shape for shape in SHAPES if shape.marker in data], deletions)
     unread = {at: _mend(line) or line for at, line in unread.items() if line.strip(b" \t\r\xef\xbb\xbf")}
-    mended_drafts, mended_notices, unread = _draft(unread, SHAPES)
+    mended_drafts, mended_notices, unread = _draft(unread, SHAPES, deletions)
     faults += [(at, _why_not(line)) for at, line in unread.items()]
 
     def raw(position: int) -> bytes:
         return lines[position - first_position].rstrip(b"\r")
 
-    return Extract(drafts + mended_drafts, faults, raw, notices + mended_notices)
+    return Extract(drafts + mended_drafts, faults, raw, notices + mended_notices, deletions)
 
 
-def _draft(lines: _Lines, shapes: Sequence[Shape]) -> tuple[list[pa.RecordBatch], int, _Lines]:
-    """Drafts, the number of notices, and the lines that have none of the shapes."""
+def _draft(
+    lines: _Lines, shapes: Sequence[Shape], deletions: list[Deletion]
+) -> tuple[list[pa.RecordBatch], int, _Lines]:
+    """Drafts, the number of notices, and the lines that have none of the shapes. Adds to `deletions`."""
     drafts, notices = [], 0
     for shape in shapes:
         records, misfits = _decode(shape, lines)
         if shape.columns is None:
             notices += len(records)
+            deletions += shape.deletions(records)
         elif records:
             positions = np.fromiter(lines, np.int64, len(lines))
             positions = np.delete(positions, positions.searchsorted(list(misfits)))

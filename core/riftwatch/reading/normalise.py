@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.compiled import Array
-from riftwatch.posts import POSTS, REJECTS, TIME, Batch, padded
+from riftwatch.posts import POSTS, REJECTS, TIME, Batch, deletions_table, padded
 from riftwatch.reading import reasons
 from riftwatch.reading.cells import decoded, flags, without
 from riftwatch.reading.extract import Extract, Fault
@@ -45,6 +45,7 @@ def normalise(extract: Extract, source: str, day_first: DayFirst) -> Batch:
         _rejects(sorted(faults), source, extract.raw),
         extract.notices,
         notes=frozenset(notes),
+        deletions=deletions_table(extract.deletions),
     )
 
 

@@ -1,6 +1,6 @@
 """Tweets as Twitter's API v1.1 gave them, by search or by stream, and the stream's notices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -8,7 +8,7 @@ import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.posts import ACCOUNT, POSTS
+from riftwatch.posts import ACCOUNT, POSTS, Deletion
 from riftwatch.reading.cells import Scalar, as_text, flags, without
 from riftwatch.reading.formats.shape import Shape
 from riftwatch.reading.names import is_rounded, tidy
@@ -154,5 +154,15 @@ def _mentions(entities: list[Entities]) -> pa.Array:
     return pa.ListArray.from_arrays(offsets, accounts, mask=unlisted)
 
 
+def _deletions(notices: list[Notice]) -> Iterator[Deletion]:
+    """Likes and direct messages are deleted too. And `id` may have been rounded into another tweet's."""
+    for notice in notices:
+        match notice.delete:
+            case {"status": {"id_str": str(tweet), "user_id_str": str(author)}}:
+                yield Deletion("twitter", tweet, author)
+            case {"status": {"id_str": str(tweet)}}:
+                yield Deletion("twitter", tweet, None)
+
+
 TWEET = Shape("twitter_v1", b'"user"', lambda: msgspec.json.Decoder(Tweet).decode, _columns)
-NOTICE = Shape("twitter_v1", b"{", lambda: msgspec.json.Decoder(Notice).decode, None)
+NOTICE = Shape("twitter_v1", b"{", lambda: msgspec.json.Decoder(Notice).decode, None, _deletions)
