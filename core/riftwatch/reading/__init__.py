@@ -1,7 +1,7 @@
 """Files into batches of posts, with every row accounted for.
 
-A container (`delimited`, `json_lines`, `parquet`) cuts a file into slices and extracts their cells, a
-format (`formats`) says which cell is what, and `normalise` makes posts and rejects of them.
+A container (`delimited`, `json_lines`, `json_document`, `parquet`) cuts a file into slices and extracts
+their cells, a format (`formats`) says which cell is what, and `normalise` makes posts and rejects of them.
 """
 
 from riftwatch.reading.archive import Archive, Block

@@ -12,7 +12,7 @@ from riftwatch.posts import POSTS, REJECTS, TIME, Batch, deletions_table, padded
 from riftwatch.reading import reasons
 from riftwatch.reading.cells import decoded, flags, without
 from riftwatch.reading.extract import Extract, Fault
-from riftwatch.reading.limits import MAX_NAME_BYTES, MAX_RAW_BYTES, MAX_TEXT_BYTES
+from riftwatch.reading.limits import MAX_MENTIONS, MAX_NAME_BYTES, MAX_RAW_BYTES, MAX_TEXT_BYTES
 from riftwatch.reading.names import is_rounded, lengths, restored, stand_in_ids, tidy
 from riftwatch.reading.relations import Columns, relate
 from riftwatch.reading.times import DAY, NEVER, SECOND, DayFirst, read_times
@@ -114,7 +114,17 @@ def _length_checks(columns: Columns) -> dict[str, Array]:
     return {
         reasons.LONG_TEXT: lengths(columns["text"]) > MAX_TEXT_BYTES,
         reasons.LONG_NAME: np.logical_or.reduce(names),
+        reasons.MANY_MENTIONS: _has_many_mentions(columns),
     }
+
+
+def _has_many_mentions(columns: Columns) -> Array:
+    many: Array = lengths(columns["text"]) > 2 * MAX_MENTIONS
+    if many.any():
+        many[many] = flags(pc.greater(pc.count_substring(columns["text"].filter(many), "@"), MAX_MENTIONS))
+    if "mentions" in columns:
+        many |= flags(pc.greater(pc.list_value_length(columns["mentions"]), MAX_MENTIONS))
+    return many
 
 
 def _platform(given: pa.Array | None, rows: int) -> pa.Array:
@@ -149,10 +159,14 @@ def _with_usable_ids(posts: pa.Table, notes: set[str]) -> pa.Table:
 
 
 def _rejects(faults: Sequence[Fault], source: str, raw: Callable[[int], bytes]) -> pa.Table:
+    # Many posts of one page may be rejected, and the page is kept with the first.
+    firsts = np.diff([position for position, _ in faults], prepend=-1) != 0
     columns = {
         "source": [source.encode(errors="replace")] * len(faults),  # a file's name need not be UTF-8
         "position": [position for position, _ in faults],
         "reason": [reason for _, reason in faults],
-        "raw": [raw(position)[:MAX_RAW_BYTES] for position, _ in faults],
+        "raw": [
+            raw(at)[:MAX_RAW_BYTES] if first else b"" for (at, _), first in zip(faults, firsts, strict=True)
+        ],
     }
     return pa.table(columns, schema=REJECTS)

@@ -1,6 +1,6 @@
 """Why a row is rejected. No reason quotes the row, so that reasons can be shown and counted."""
 
-from riftwatch.reading.limits import MAX_NAME_BYTES, MAX_ROW_BYTES, MAX_TEXT_BYTES
+from riftwatch.reading.limits import MAX_DEPTH, MAX_MENTIONS, MAX_NAME_BYTES, MAX_ROW_BYTES, MAX_TEXT_BYTES
 
 SET_ENCODING = 'set encoding under [input] in the debate file, such as encoding = "cp1252" or "utf-16"'
 
@@ -12,8 +12,9 @@ STRAY_QUOTE = "a quoted field is not closed where it should be"
 FEW_FIELDS = "the row has fewer fields than the header"
 MANY_FIELDS = "the row has more fields than the header"
 
-NOT_JSON = "the line is not one whole JSON object"
-DEEP_JSON = "the line's JSON is nested too deeply"
+NOT_JSON = "the row is not one whole JSON object"
+DEEP_JSON = f"the JSON is nested more than {MAX_DEPTH} deep"
+UNCLOSED_JSON = "the JSON is cut short here, or a bracket is never closed; nothing after this could be read"
 
 NO_AUTHOR = "the author is missing"
 DAMAGED_AUTHOR = "the author is a rounded number, which could be any of many accounts"
@@ -23,4 +24,5 @@ DAY_NUMBER = "the time is a spreadsheet's day number, which has two meanings; fo
 PLACEHOLDER_TIME = "the time is a placeholder, before 1971"
 FUTURE_TIME = "the time is more than a day in the future"
 LONG_TEXT = f"the text is longer than {MAX_TEXT_BYTES >> 10} KiB"
+MANY_MENTIONS = f"the post has more than {MAX_MENTIONS:,} mentions"
 LONG_NAME = f"an id or a name is longer than {MAX_NAME_BYTES:,} bytes"

@@ -13,6 +13,7 @@ from riftwatch.reading.delimited import open_table
 from riftwatch.reading.extract import Container
 from riftwatch.reading.formats import LAYOUTS
 from riftwatch.reading.header import check_decodable, find_header
+from riftwatch.reading.json_document import is_document, open_document
 from riftwatch.reading.json_lines import open_json_lines
 from riftwatch.reading.limits import HEAD_LINES
 from riftwatch.reading.parquet import open_parquet
@@ -51,7 +52,10 @@ def _recognise(path: Path, encoding: str) -> tuple[Container, bool]:
     """The container, and whether a field near the start looks like 03/04/2021."""
     if is_parquet(path):
         return open_parquet(path), False
-    file, lines = text_head(path, encoding)
+    file, start = _text_start(path, encoding)
+    if is_document(start):
+        return open_document(file), bool(re.search(_NUMERIC_DATE, start[:5000]))
+    file, lines = _first_lines(file, start)
     return _open_text(file, lines), any(re.search(_NUMERIC_DATE, line[:1000]) for line in lines[:5])
 
 
@@ -68,6 +72,10 @@ def _magic(path: Path) -> bytes:
 
 def text_head(path: Path, encoding: str) -> tuple[TextFile, list[bytes]]:
     """The file with its compression and line ending known, and its first lines."""
+    return _first_lines(*_text_start(path, encoding))
+
+
+def _text_start(path: Path, encoding: str) -> tuple[TextFile, bytes]:
     magic = _magic(path)
     compression = next((name for pattern, name in _COMPRESSIONS.items() if re.match(pattern, magic)), None)
     file = TextFile(path, compression, encoding)
@@ -78,6 +86,10 @@ def text_head(path: Path, encoding: str) -> tuple[TextFile, list[bytes]]:
     for pattern, refusal in _REFUSALS.items():
         if re.match(pattern, start):
             raise RiftwatchError(f"the file is {refusal}")
+    return file, start
+
+
+def _first_lines(file: TextFile, start: bytes) -> tuple[TextFile, list[bytes]]:
     if (ending := re.search(rb"\r*\n|\r", start)) and ending[0] == b"\r":
         file = file._replace(newline=b"\r")
     head = start[: start.rfind(file.newline) + 1]
@@ -95,8 +107,6 @@ def _open_text(file: TextFile, lines: list[bytes]) -> Container:
     openings = [line.lstrip()[:2] for line in lines if line.strip()]
     if openings[0].startswith(b"{") and openings[0] != b"{\0":
         return open_json_lines(file, lines)
-    if openings[0] in (b"[", b"[{", b"[]", b"[\r"):
-        raise RiftwatchError("the file is one JSON array; write one object a line, as `jq -c '.[]'` does")
     header = find_header(lines)
     if b'{"' in openings and (header is None or header.layout.missing(header.names)):
         return open_json_lines(file, lines)  # with a broken first line

@@ -1,6 +1,7 @@
-"""A format of JSON Lines: what a line must look like, and where its cells are."""
+"""A format of JSON: what a row must look like, and where its cells are."""
 
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -13,4 +14,8 @@ class Shape(NamedTuple):
     marker: bytes  # in every such line; a quick way to pass over a shape
     decoder: Callable[[], Callable[[bytes], Any]]  # makes a function that raises DecodeError on other lines
     columns: Callable[[list[Any]], Mapping[str, pa.Array]] | None  # of a draft; None if the lines are notices
+    # For a page or an envelope: the posts in it, which `columns` is given. A row with no posts is a notice.
+    unpack: Callable[[Any], list[Any]] | None = None
+    # For a format that keeps its authors in a second file: the `unpack` for the file at a path.
+    unpack_beside: Callable[[Path], Callable[[Any], list[Any]]] | None = None
     deletions: Callable[[list[Any]], Iterable[Deletion]] = lambda _: ()  # that some notices ask for
