@@ -9,14 +9,13 @@ from riftwatch.errors import RiftwatchError
 from riftwatch.reading import reasons
 from riftwatch.reading.brackets import RowEnds
 from riftwatch.reading.extract import Container, Extract, Slice
+from riftwatch.reading.formats.companion import PREAMBLE
 from riftwatch.reading.formats.shape import Shape
 from riftwatch.reading.json_lines import extract_rows, shapes_beside, shapes_of
 from riftwatch.reading.limits import BLOCK_ROWS, HEAD_LINES, MAX_ROW_BYTES
 from riftwatch.reading.text_file import LineReader, TextFile
 
-# An X archive assigns its array to a JavaScript variable.
-_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:window\.YTD\.[\w.]+\s*=\s*)?")
-_OPENING = re.compile(_PREAMBLE.pattern + rb"(?:\[\s*[{\]]|\{[ \t]*[\r\n])")
+_OPENING = re.compile(PREAMBLE.pattern + rb"(?:\[\s*[{\]]|\{[ \t]*[\r\n])")
 _BETWEEN_ROWS = b"[],;" + bytes(range(ord(" ") + 1))
 _PIECE_BYTES = 1 << 18
 
@@ -63,7 +62,7 @@ class _Rows:
             yield self.rest
 
     def _pieces(self) -> Iterator[bytes]:
-        yield _PREAMBLE.sub(b"", self._reader.read_piece(_PIECE_BYTES), count=1)
+        yield PREAMBLE.sub(b"", self._reader.read_piece(_PIECE_BYTES), count=1)
         while not self._reader.finished:
             yield bytes(self._reader.read_piece(_PIECE_BYTES))
 

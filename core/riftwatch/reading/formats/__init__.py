@@ -1,7 +1,19 @@
 """The formats that Riftwatch knows. A new one is a file here and an entry below; the plainest come last."""
 
-from riftwatch.reading.formats import plain, twitter_v1
+from riftwatch.reading.formats import plain, snscrape_json, twitter_v1, twitter_v2, x_archive, x_graphql
 from riftwatch.reading.formats.flat_json import flat_shape
 
 LAYOUTS = (plain.LAYOUT,)
-SHAPES = (twitter_v1.TWEET, *map(flat_shape, LAYOUTS), twitter_v1.NOTICE)
+SHAPES = (
+    snscrape_json.TWEET,
+    x_graphql.ZEESCHUIMER,
+    x_graphql.TWEET,
+    x_archive.TWEET,
+    twitter_v1.TWEET,
+    twitter_v2.PAGE,
+    twitter_v2.TWEET,
+    *map(flat_shape, LAYOUTS),
+    twitter_v1.NOTICE,
+    twitter_v2.NOTICE,
+    x_archive.ACCOUNT,
+)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
 import pyarrow as pa
 
 from riftwatch.posts import Deletion
@@ -14,8 +15,12 @@ class Shape(NamedTuple):
     marker: bytes  # in every such line; a quick way to pass over a shape
     decoder: Callable[[], Callable[[bytes], Any]]  # makes a function that raises DecodeError on other lines
     columns: Callable[[list[Any]], Mapping[str, pa.Array]] | None  # of a draft; None if the lines are notices
+    deletions: Callable[[list[Any]], Iterable[Deletion]] = lambda _: ()  # that some notices ask for
     # For a page or an envelope: the posts in it, which `columns` is given. A row with no posts is a notice.
     unpack: Callable[[Any], list[Any]] | None = None
     # For a format that keeps its authors in a second file: the `unpack` for the file at a path.
     unpack_beside: Callable[[Path], Callable[[Any], list[Any]]] | None = None
-    deletions: Callable[[list[Any]], Iterable[Deletion]] = lambda _: ()  # that some notices ask for
+
+
+def decoder_of(row: type) -> Callable[[], Callable[[bytes], Any]]:
+    return lambda: msgspec.json.Decoder(row).decode

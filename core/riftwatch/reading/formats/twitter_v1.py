@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from riftwatch.posts import ACCOUNT, POSTS, Deletion
 from riftwatch.reading.cells import Scalar, as_text, flags, without
-from riftwatch.reading.formats.shape import Shape
+from riftwatch.reading.formats.shape import Shape, decoder_of
 from riftwatch.reading.names import is_rounded, tidy
 
 
@@ -43,7 +43,9 @@ class Embedded(Body, gc=False):
     extended_tweet: Body | None = None
 
 
-class Tweet(Embedded, gc=False):
+class Status(Embedded, gc=False):
+    """What every JSON format of Twitter and X is turned into."""
+
     created_at: Scalar = None
     lang: str | None = None
     in_reply_to_status_id_str: Scalar = None
@@ -56,6 +58,8 @@ class Tweet(Embedded, gc=False):
     quoted_status: Embedded | None = None
     retweeted_status: Embedded | None = None
 
+
+class Tweet(Status, gc=False):
     def __post_init__(self) -> None:
         """Other formats have a `user` too."""
         if self.user is None or not (self.user.screen_name or self.user.id_str):
@@ -81,7 +85,7 @@ class Notice(msgspec.Struct, forbid_unknown_fields=True):
 _NO_USER, _NO_TWEET, _NO_ENTITIES = User(), Embedded(), Entities()
 
 
-def _columns(tweets: list[Tweet]) -> dict[str, pa.Array]:
+def columns(tweets: list[Status]) -> dict[str, pa.Array]:
     bodies = [_whole_body(tweet) for tweet in tweets]
     entities = [body.entities or _NO_ENTITIES for body in bodies]
     quoted = [tweet.quoted_status or _NO_TWEET for tweet in tweets]
@@ -109,7 +113,7 @@ def _columns(tweets: list[Tweet]) -> dict[str, pa.Array]:
     }
 
 
-def _whole_body(tweet: Tweet) -> Body:
+def _whole_body(tweet: Status) -> Body:
     """A repost's own text is cut short, and so is a long tweet's."""
     original = tweet.retweeted_status
     source = original if original and (original.full_text or original.text) else tweet
@@ -164,5 +168,5 @@ def _deletions(notices: list[Notice]) -> Iterator[Deletion]:
                 yield Deletion("twitter", tweet, None)
 
 
-TWEET = Shape("twitter_v1", b'"user"', lambda: msgspec.json.Decoder(Tweet).decode, _columns)
-NOTICE = Shape("twitter_v1", b"{", lambda: msgspec.json.Decoder(Notice).decode, None, _deletions)
+TWEET = Shape("twitter_v1", b'"user"', decoder_of(Tweet), columns)
+NOTICE = Shape("twitter_v1", b"{", decoder_of(Notice), None, _deletions)

@@ -1,0 +1,70 @@
+"""Tweets as `snscrape --jsonl` wrote them."""
+
+import msgspec
+
+from riftwatch.reading.cells import Scalar
+from riftwatch.reading.formats import twitter_v1 as v1
+from riftwatch.reading.formats.shape import Shape, decoder_of
+
+
+class User(msgspec.Struct, gc=False):
+    id: Scalar = None
+    username: Scalar = None
+
+
+class Link(msgspec.Struct, gc=False):
+    url: str | None = None
+
+
+class Embedded(msgspec.Struct, rename="camel", gc=False):
+    id: Scalar = None
+    date: Scalar = None
+    user: User | None = None
+    lang: str | None = None
+    raw_content: str | None = None
+    links: list[Link] | None = None
+    content: str | None = None  # the older names of those two
+    outlinks: list[str] | None = None
+    mentioned_users: list[User] | None = None
+
+
+class Tweet(Embedded, gc=False):
+    in_reply_to_tweet_id: Scalar = None
+    in_reply_to_user: User | None = None
+    quoted_tweet: Embedded | None = None
+    retweeted_tweet: Embedded | None = None
+
+    def __post_init__(self) -> None:
+        if self.user is None or self.date is None or (self.raw_content is None and self.content is None):
+            raise ValueError("a tweet of snscrape needs user, date, and rawContent or content")
+
+
+def _unpack(tweet: Tweet) -> list[v1.Status]:
+    status, addressee = _status(tweet), tweet.in_reply_to_user or User()
+    status.in_reply_to_status_id = tweet.in_reply_to_tweet_id
+    status.in_reply_to_user_id, status.in_reply_to_screen_name = addressee.id, addressee.username
+    status.quoted_status = tweet.quoted_tweet and _status(tweet.quoted_tweet)
+    status.retweeted_status = tweet.retweeted_tweet and _status(tweet.retweeted_tweet)
+    return [status]
+
+
+def _status(tweet: Embedded) -> v1.Status:
+    urls = [link.url for link in tweet.links] if tweet.links else tweet.outlinks
+    return v1.Status(
+        id=tweet.id,
+        created_at=tweet.date,
+        lang=tweet.lang,
+        user=tweet.user and _user(tweet.user),
+        text=tweet.raw_content or tweet.content,
+        entities=v1.Entities(
+            user_mentions=list(map(_user, tweet.mentioned_users or ())) or None,
+            urls=list(map(v1.Link, urls or ())) or None,
+        ),
+    )
+
+
+def _user(user: User) -> v1.User:
+    return v1.User(id=user.id, screen_name=user.username)
+
+
+TWEET = Shape("snscrape_json", b'"renderedContent"', decoder_of(Tweet), v1.columns, unpack=_unpack)

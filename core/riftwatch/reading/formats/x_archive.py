@@ -1,0 +1,50 @@
+"""The archive that X gives an account's owner: tweets.js, whose author is named only in account.js."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+import pyarrow as pa
+
+from riftwatch.reading.formats import twitter_v1 as v1
+from riftwatch.reading.formats.companion import read_companion
+from riftwatch.reading.formats.shape import Shape, decoder_of
+
+
+class TweetEntry(msgspec.Struct, gc=False):
+    tweet: v1.Status
+
+    def __post_init__(self) -> None:
+        if self.tweet.full_text is None or self.tweet.user:
+            raise ValueError("a tweet of an X archive has full_text, and no user")
+
+
+class Account(msgspec.Struct, rename="camel"):
+    account_id: str
+    username: str
+
+
+class AccountEntry(msgspec.Struct, forbid_unknown_fields=True):
+    account: Account
+
+
+def _unpack_beside(path: Path) -> Callable[[TweetEntry], list[v1.Status]]:
+    (entry,) = read_companion(path.with_name("account.js"), tuple[AccountEntry])
+    owner = v1.User(id=entry.account.account_id, screen_name=entry.account.username)
+    return lambda entry: [msgspec.structs.replace(entry.tweet, user=owner)]
+
+
+def _columns(tweets: list[v1.Status]) -> dict[str, pa.Array]:
+    """Nothing but its text marks a repost here: `retweeted` is always false."""
+    return {name: column for name, column in v1.columns(tweets).items() if not name.startswith("repost_")}
+
+
+TWEET = Shape(
+    "x_archive",
+    b'"tweet"',
+    decoder_of(TweetEntry),
+    _columns,
+    unpack=lambda entry: [entry.tweet],
+    unpack_beside=_unpack_beside,
+)
+ACCOUNT = Shape("x_archive", b'"accountId"', decoder_of(AccountEntry), None)
