@@ -87,19 +87,18 @@ _NO_USER, _NO_TWEET, _NO_ENTITIES = User(), Embedded(), Entities()
 
 def columns(tweets: list[Status]) -> dict[str, pa.Array]:
     bodies = [_whole_body(tweet) for tweet in tweets]
+    texts = _unescaped(as_text([body.full_text or body.text for body in bodies]))
     entities = [body.entities or _NO_ENTITIES for body in bodies]
     quoted = [tweet.quoted_status or _NO_TWEET for tweet in tweets]
     reposted = [tweet.retweeted_status or _NO_TWEET for tweet in tweets]
     return {
         "id": _ids(tweets),
         "created_at": as_text([tweet.created_at for tweet in tweets]),
-        "text": _unescaped(as_text([body.full_text or body.text for body in bodies])),
-        "text_is_cut": pa.array([bool(body.truncated and not body.full_text) for body in bodies]),
+        "text": texts,
+        "text_is_cut": pa.array(list(map(_is_cut, bodies))),
         "language": as_text([tweet.lang for tweet in tweets]),
         **_authors("", tweets),
-        "reply_post_id": as_text([t.in_reply_to_status_id_str or t.in_reply_to_status_id for t in tweets]),
-        "reply_author_id": as_text([t.in_reply_to_user_id_str or t.in_reply_to_user_id for t in tweets]),
-        "reply_author_handle": as_text([tweet.in_reply_to_screen_name for tweet in tweets]),
+        **_replies(tweets, texts),
         "quote_post_id": pc.coalesce(
             as_text([tweet.quoted_status_id_str for tweet in tweets]),
             _ids(quoted),
@@ -111,6 +110,25 @@ def columns(tweets: list[Status]) -> dict[str, pa.Array]:
         "mentions": _mentions(entities),
         "links": pa.array([_links(each) for each in entities], POSTS.field("links").type),
     }
+
+
+def _replies(tweets: list[Status], texts: pa.Array) -> dict[str, pa.Array]:
+    parents = as_text([t.in_reply_to_status_id_str or t.in_reply_to_status_id for t in tweets])
+    ids = as_text([t.in_reply_to_user_id_str or t.in_reply_to_user_id for t in tweets])
+    handles = as_text([tweet.in_reply_to_screen_name for tweet in tweets])
+    # Twitter names an addressee for any tweet that starts with a mention, though it answers nothing.
+    mere_mention = flags(parents.is_null()) & flags(pc.starts_with(texts, "@"))
+    return {
+        "reply_post_id": parents,
+        "reply_author_id": without(ids, mere_mention),
+        "reply_author_handle": without(handles, mere_mention),
+    }
+
+
+def _is_cut(body: Body) -> bool:
+    """`truncated` is not set on a repost that lacks its original."""
+    text = body.full_text or body.text or ""
+    return bool(body.truncated and not body.full_text) or (text.endswith("…") and text.startswith("RT @"))
 
 
 def _whole_body(tweet: Status) -> Body:
