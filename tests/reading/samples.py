@@ -36,6 +36,10 @@ def as_json_lines(rows=ROWS, header=COLUMNS):
     return as_lines(*(dict(zip(header, row, strict=True)) for row in rows))
 
 
+def as_json_array(rows=ROWS, header=COLUMNS):
+    return json.dumps([dict(zip(header, row, strict=True)) for row in rows], indent=1).encode()
+
+
 def as_parquet(rows=ROWS, header=COLUMNS):
     return parquet_of({name: [row[place] for row in rows] for place, name in enumerate(header)})
 

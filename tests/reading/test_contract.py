@@ -16,6 +16,7 @@ from reading.samples import (
     ROWS,
     archive_of,
     as_csv,
+    as_json_array,
     as_json_lines,
     as_lines,
     as_parquet,
@@ -25,10 +26,11 @@ from reading.samples import (
     rejected,
     tweet,
 )
+from reading.twitter_shapes import EXCHANGE, v2_page
 from riftwatch.errors import RiftwatchError
 from riftwatch.posts import POSTS, Batch
 from riftwatch.reading import reasons
-from riftwatch.reading.limits import MAX_NAME_BYTES, MAX_RAW_BYTES, MAX_TEXT_BYTES
+from riftwatch.reading.limits import MAX_MENTIONS, MAX_NAME_BYTES, MAX_RAW_BYTES, MAX_TEXT_BYTES
 from riftwatch.reading.normalise import DAMAGED_IDS
 
 WRITERS = {
@@ -36,6 +38,8 @@ WRITERS = {
     "csv.gz": lambda *table: gzip.compress(as_csv(*table)),
     "jsonl": as_json_lines,
     "jsonl.zst": lambda *table: pa.compress(as_json_lines(*table), "zstd", asbytes=True),
+    "json": as_json_array,
+    "json.gz": lambda *table: gzip.compress(as_json_array(*table)),
     "parquet": as_parquet,
 }
 
@@ -113,6 +117,7 @@ def test_blocks_cover_the_file_in_order(tmp_path, write, block_bytes):
         (row(created_at="1970-01-01"), reasons.PLACEHOLDER_TIME),
         (row(created_at="9999-12-31T00:00:00Z"), reasons.FUTURE_TIME),
         (row(text="hello" + "a" * MAX_TEXT_BYTES), reasons.LONG_TEXT),
+        (row(text="hello" + " @a" * (MAX_MENTIONS + 1)), reasons.MANY_MENTIONS),
         (row(author="a" * (MAX_NAME_BYTES + 1)), reasons.LONG_NAME),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
@@ -209,6 +214,8 @@ SAMPLES = [
     as_csv(),
     as_csv(delimiter="\t"),
     as_json_lines(),
+    as_json_array(),
+    as_lines(*map(v2_page, EXCHANGE)),
     as_lines(tweet(1), tweet(2, retweeted_status=tweet(3))),
 ]
 NOISE = st.binary(max_size=4) | st.sampled_from(
