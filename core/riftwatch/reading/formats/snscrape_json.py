@@ -43,8 +43,8 @@ def _unpack(tweet: Tweet) -> list[v1.Status]:
     status, addressee = _status(tweet), tweet.in_reply_to_user or User()
     status.in_reply_to_status_id = tweet.in_reply_to_tweet_id
     status.in_reply_to_user_id, status.in_reply_to_screen_name = addressee.id, addressee.username
-    status.quoted_status = tweet.quoted_tweet and _status(tweet.quoted_tweet)
-    status.retweeted_status = tweet.retweeted_tweet and _status(tweet.retweeted_tweet)
+    status.quoted_status = _status(tweet.quoted_tweet) if tweet.quoted_tweet else None
+    status.retweeted_status = _status(tweet.retweeted_tweet) if tweet.retweeted_tweet else None
     return [status]
 
 
@@ -54,7 +54,7 @@ def _status(tweet: Embedded) -> v1.Status:
         id=tweet.id,
         created_at=tweet.date,
         lang=tweet.lang,
-        user=tweet.user and _user(tweet.user),
+        user=_user(tweet.user or User()),
         text=tweet.raw_content or tweet.content,
         entities=v1.Entities(
             user_mentions=list(map(_user, tweet.mentioned_users or ())) or None,

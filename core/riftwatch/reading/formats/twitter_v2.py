@@ -94,7 +94,7 @@ class Notice(Includes, forbid_unknown_fields=True):
             raise ValueError("a page without tweets needs users, meta or errors")
 
 
-def _listed(items: list[_Item] | _Item | Nothing | None) -> list[_Item]:
+def _listed(items: list[_Item] | msgspec.Struct | None) -> list[_Item]:
     return items if isinstance(items, list) else []
 
 
@@ -133,7 +133,7 @@ class _Included:
             lang=tweet.lang,
             user=v1.User(id=tweet.author_id, screen_name=self._handle(tweet.author_id, tweet.author)),
             text=body.text,
-            entities=body.entities and _entities(body.entities),
+            entities=_entities(body.entities) if body.entities else None,
         )
 
     def _handle(self, account: Scalar, user: User | None) -> Scalar:

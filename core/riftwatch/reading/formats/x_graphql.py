@@ -80,7 +80,7 @@ def _status(node: Node) -> Legacy:
     status = node.legacy or Legacy()
     status.id_str = status.id_str or node.rest_id
     user = (node.core and node.core.user_results and node.core.user_results.result) or User()
-    handle = (user.core and user.core.screen_name) or (user.legacy and user.legacy.screen_name)
+    handle = (user.core or v1.User()).screen_name or (user.legacy or v1.User()).screen_name
     status.user = v1.User(id=status.user_id_str or user.rest_id, screen_name=handle)
     if (
         note := node.note_tweet
