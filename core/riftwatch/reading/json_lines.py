@@ -128,9 +128,9 @@ def _draft(
         if not any(shape.marker in line for line in lines.values()):
             continue
         records, misfits = _decode(shape, lines)
+        deletions += shape.deletions(records)
         if shape.columns is None:
             notices += len(records)
-            deletions += shape.deletions(records)
         elif records:
             positions = np.fromiter(lines, np.int64, len(lines))
             positions = np.delete(positions, positions.searchsorted(list(misfits)))

@@ -1,6 +1,16 @@
 """The formats that Riftwatch knows. A new one is a file here and an entry below; the plainest come last."""
 
-from riftwatch.reading.formats import plain, snscrape_json, twitter_v1, twitter_v2, x_archive, x_graphql
+from riftwatch.reading.formats import (
+    bluesky,
+    jetstream,
+    mastodon,
+    plain,
+    snscrape_json,
+    twitter_v1,
+    twitter_v2,
+    x_archive,
+    x_graphql,
+)
 from riftwatch.reading.formats.flat_json import flat_shape
 
 LAYOUTS = (plain.LAYOUT,)
@@ -12,6 +22,13 @@ SHAPES = (
     twitter_v1.TWEET,
     twitter_v2.PAGE,
     twitter_v2.TWEET,
+    jetstream.V1,
+    jetstream.V2,
+    bluesky.POST_VIEW,
+    bluesky.FEED_ITEM,
+    bluesky.PAGE,
+    mastodon.STATUS,
+    mastodon.CLOSED_STATUS,
     *map(flat_shape, LAYOUTS),
     twitter_v1.NOTICE,
     twitter_v2.NOTICE,

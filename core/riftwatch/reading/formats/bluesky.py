@@ -1,0 +1,168 @@
+"""Bluesky's posts and reposts, and the AppView's way of showing them."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+
+from riftwatch.posts import POSTS
+from riftwatch.reading.cells import as_text
+from riftwatch.reading.formats.shape import Shape, decoder_of
+
+PLATFORM = "bluesky"
+POST, REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
+
+_HANDLE = re.compile(rb"\s*@([-\w]+(?:\.[-\w]+)+)\s*")
+_TIMESTAMP_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
+_CLOCK_ID_BITS = 10
+
+
+class Reference(msgspec.Struct, gc=False):
+    uri: str
+
+
+class Thread(msgspec.Struct, gc=False):
+    parent: Reference
+    root: Reference | None = None
+
+
+class Span(msgspec.Struct, rename="camel", gc=False):
+    byte_start: int = 0
+    byte_end: int = 0
+
+
+class Facet(msgspec.Struct, gc=False):
+    index: Span | None = None
+    features: list[dict[str, Any]] = []
+
+
+class Embed(msgspec.Struct, gc=False):
+    record: Any = None  # other apps put what they like in these
+    external: Any = None
+
+
+class Record(msgspec.Struct, gc=False):
+    """Its `createdAt` is whatever the author's app wrote, and is not read."""
+
+    text: str = ""
+    langs: list[str] | None = None
+    facets: list[Facet] | None = None
+    embed: Embed | None = None
+    reply: Thread | None = None
+    subject: Reference | None = None  # of a repost
+
+    @property
+    def quoted(self) -> str | None:
+        """Lists and feeds are embedded in the same way as posts. With media, there is one level more."""
+        embedded = self.embed.record if self.embed else None
+        uri = _member(embedded, "uri") or _member(_member(embedded, "record"), "uri")
+        return uri if isinstance(uri, str) and f"/{POST}/" in uri else None
+
+
+class Author(msgspec.Struct, gc=False):
+    did: str
+    handle: str | None = None
+
+
+class PostView(msgspec.Struct, rename="camel", gc=False):
+    uri: str
+    author: Author
+    record: Record
+    indexed_at: str
+
+
+class FeedItem(msgspec.Struct, gc=False):
+    """One that is shown because of a repost is the post itself: the repost has no id here."""
+
+    post: PostView
+
+
+class Page(msgspec.Struct, gc=False):
+    """The answer to a search, or a stretch of a feed."""
+
+    posts: list[PostView] | None = None
+    feed: list[FeedItem] | None = None
+
+    def __post_init__(self) -> None:
+        if self.posts is None and self.feed is None:
+            raise ValueError("a page needs posts or feed")
+
+
+def record_columns(uris: Sequence[str | None], records: Sequence[Record]) -> dict[str, pa.Array]:
+    return {
+        "platform": pa.repeat(PLATFORM, len(records)),
+        "id": as_text(uris),
+        "text": as_text([record.text for record in records]),
+        "language": as_text([record.langs[0] if record.langs else None for record in records]),
+        **_targets("reply", [record.reply.parent.uri if record.reply else None for record in records]),
+        **_targets("quote", [record.quoted for record in records]),
+        **_targets("repost", [record.subject.uri if record.subject else None for record in records]),
+        "mentions": pa.array(list(map(_mentions, records)), POSTS.field("mentions").type),
+        "links": pa.array(list(map(_links, records)), POSTS.field("links").type),
+    }
+
+
+def _member(value: Any, name: str) -> Any:
+    return value.get(name) if isinstance(value, dict) else None
+
+
+def _targets(kind: str, uris: list[str | None]) -> dict[str, pa.Array]:
+    """An address is at://AUTHOR/COLLECTION/KEY."""
+    authors = [uri and uri.removeprefix("at://").partition("/")[0] for uri in uris]
+    return {f"{kind}_post_id": as_text(uris), f"{kind}_author_id": as_text(authors)}
+
+
+def _mentions(record: Record) -> list[tuple[str, str | None]]:
+    return [
+        (did, _handle_at(record.text, facet.index))
+        for facet in record.facets or ()
+        for feature in facet.features
+        if isinstance(did := feature.get("did"), str) and did
+    ]
+
+
+def _handle_at(text: str, span: Span | None) -> str | None:
+    """A span counts UTF-8 bytes, and may cover any words.
+
+    >>> _handle_at("é @bob.example", Span(3, 15)), _handle_at("my friend", Span(3, 9))
+    ('bob.example', None)
+    """
+    found = span and _HANDLE.fullmatch(text.encode()[span.byte_start : span.byte_end])
+    return found[1].decode() if found else None
+
+
+def _links(record: Record) -> list[str]:
+    uris = [feature.get("uri") for facet in record.facets or () for feature in facet.features]
+    if record.embed:
+        uris.append(_member(record.embed.external, "uri"))
+    return list(dict.fromkeys(uri for uri in uris if isinstance(uri, str)))
+
+
+def _view_columns(views: list[PostView]) -> dict[str, pa.Array]:
+    handles = [view.author.handle for view in views]
+    return {
+        **record_columns([view.uri for view in views], [view.record for view in views]),
+        "created_at": as_text(list(map(_time, views))),
+        "author_id": as_text([view.author.did for view in views]),
+        "author_handle": as_text([None if handle == "handle.invalid" else handle for handle in handles]),
+    }
+
+
+def _time(view: PostView) -> str:
+    """The AppView repeats an app's placeholder, such as the year 0000. A post's key holds a time too."""
+    key = view.uri.rpartition("/")[2]
+    if view.indexed_at >= "1971" or len(key) != 13 or key.strip(_TIMESTAMP_DIGITS):
+        return view.indexed_at
+    number = sum(_TIMESTAMP_DIGITS.index(digit) << 5 * place for place, digit in enumerate(reversed(key)))
+    return str(number >> _CLOCK_ID_BITS)
+
+
+def _posts_of_page(page: Page) -> list[PostView]:
+    return [*(page.posts or ()), *(item.post for item in page.feed or ())]
+
+
+POST_VIEW = Shape("bluesky_appview", b'"indexedAt"', decoder_of(PostView), _view_columns)
+FEED_ITEM = POST_VIEW._replace(decoder=decoder_of(FeedItem), unpack=lambda item: [item.post])
+PAGE = POST_VIEW._replace(decoder=decoder_of(Page), unpack=_posts_of_page)
