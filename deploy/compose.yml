@@ -7,7 +7,7 @@ x-riftwatch: &riftwatch
   restart: unless-stopped
   init: true
   cap_drop: [ALL]
-  environment:
+  environment: &settings
     RIFTWATCH_BROKERS: kafka:9092
     RIFTWATCH_DEBATE: /etc/riftwatch/debate.toml
     RIFTWATCH_LISTEN: 0.0.0.0:9464  # within Compose's network; `ports` decides what leaves it
@@ -66,6 +66,10 @@ services:
     <<: *riftwatch
     profiles: [feed]
     command: collect ${FEED:-}
+    environment:
+      <<: *settings
+      RIFTWATCH_STATE: /data/feeds
+      RIFTWATCH_MASTODON_TOKEN: ${MASTODON_TOKEN:-}
 
   nightly:
     <<: *riftwatch

@@ -1,5 +1,7 @@
 """`riftwatch collect`"""
 
+import os
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -7,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -23,7 +26,12 @@ from riftwatch_cli.options import (
 )
 
 if TYPE_CHECKING:
+    from riftwatch.debate import Debate
+    from riftwatch_stream.feeds.memory import Memory
     from riftwatch_stream.feeds.session import Session
+
+JETSTREAM = "wss://jetstream.us-east.bsky.network/xrpc/network.bsky.jetstream.subscribeEvents"
+TOKEN_VARIABLE = "RIFTWATCH_MASTODON_TOKEN"
 
 
 @dataclass(frozen=True)
@@ -49,11 +57,41 @@ def destination_options(command: Command) -> Command:
         ),
         listen_option,
         log_option,
-        option("--debate", "debate_file", type=FILE, help="The debate's TOML file; --store needs it."),
+        option("--debate", "debate_file", type=FILE, help="The debate's TOML file."),
         option("--store", "folder", type=FOLDER, help="A store to fill and monitor, in place of --brokers."),
         partitions_option,
         topic_option,
         brokers_option(required=False),
+    ):
+        command = decorate(command)
+    return command
+
+
+class Url(click.ParamType):
+    """It is logged, so it has no room for a secret."""
+
+    name = "url"
+
+    def __init__(self, scheme: str) -> None:
+        self._scheme = scheme
+
+    def convert(self, value: str, *_: Any, **__: Any) -> str:
+        if not re.fullmatch(self._scheme + r"s?://([-\w.]+|\[[0-9a-f:]+\])(:\d{1,5})?(/[-\w./]*)?", value):
+            self.fail(f"it must begin {self._scheme}s://HOST, and have no password and no query")
+        return value.rstrip("/")
+
+
+def network_options(command: Command) -> Command:
+    for decorate in (
+        destination_options,
+        option(
+            "--silence",
+            "silence_s",
+            type=click.FloatRange(0, min_open=True),
+            default=30.0,
+            help="Seconds without an event after which to connect again.",
+        ),
+        option("--state", type=FOLDER, help="A folder for the cursor; --brokers needs it."),
     ):
         command = decorate(command)
     return command
@@ -97,6 +135,72 @@ def kafka(from_topic: str, from_brokers: str | None, drain: bool, **destination:
         _session(to, f"kafka:{from_topic}") as (session, stop, target_id),
     ):
         ForeignTopic(topic, f"riftwatch-collect-{target_id}", session, stop).collect(drain)
+
+
+@collect.command()
+@option("--jetstream", type=Url("ws"), default=JETSTREAM, help="A path of /subscribe means v1.")
+@network_options
+def bluesky(jetstream: str, state: Path | None, silence_s: float, **destination: Any) -> None:
+    """The debate's posts on Bluesky. It resumes where it stopped."""
+    from riftwatch_stream.feeds.bluesky import Bluesky
+    from riftwatch_stream.feeds.listener import Listener
+    from riftwatch_stream.feeds.recorder import Recorder
+    from riftwatch_stream.feeds.sieve import seed_accounts
+
+    to, network = Destination(**destination), Bluesky(jetstream)
+    debate = _debate_to_filter_by(to)
+    if not all(account.startswith("did:") for account in seed_accounts(debate)):
+        click.echo("Jetstream gives no handles, so only seed accounts like did:plc:… are found.", err=True)
+    with _remembering_session(to, "bluesky", state) as (session, stop, memory):
+        Listener(network, Recorder(network, debate, memory, session), silence_s, stop).listen()
+
+
+@collect.command()
+@option("--server", type=Url("http"), required=True, help="Such as https://social.example.")
+@option("--streaming", type=Url("ws"), help="Its streaming host, if it has another: wss://HOST.")
+@network_options
+def mastodon(
+    server: str, streaming: str | None, state: Path | None, silence_s: float, **destination: Any
+) -> None:
+    """The debate's public posts that reach one Mastodon server. Set RIFTWATCH_MASTODON_TOKEN."""
+    from riftwatch_stream.feeds.listener import Listener
+    from riftwatch_stream.feeds.mastodon import Mastodon
+    from riftwatch_stream.feeds.mastodon_threads import Threads
+    from riftwatch_stream.feeds.recorder import Recorder
+    from riftwatch_stream.feeds.sieve import search_terms
+
+    token = os.environ.get(TOKEN_VARIABLE, "").strip()
+    if not re.fullmatch(r"[!-~]+", token):
+        raise click.UsageError(f"set {TOKEN_VARIABLE} to an access token with the scope `read`")
+    to = Destination(**destination)
+    debate = _debate_to_filter_by(to)
+    network = Mastodon(streaming or server.replace("http", "ws", 1), token, search_terms(debate))
+    with _remembering_session(to, f"mastodon:{urlsplit(server).hostname}", state) as (session, stop, memory):
+        recorder = Recorder(network, debate, memory, session)
+        Listener(network, recorder, silence_s, stop, [Threads(server, memory, recorder).visit_one]).listen()
+
+
+def _debate_to_filter_by(to: Destination) -> "Debate":
+    from riftwatch.debate import load_debate
+
+    if not to.debate_file:
+        raise click.UsageError("give --debate, whose keywords and seeds say what to keep")
+    return load_debate(to.debate_file)
+
+
+@contextmanager
+def _remembering_session(
+    to: Destination, feed: str, state: Path | None
+) -> Iterator[tuple["Session", threading.Event, "Memory"]]:
+    from riftwatch_stream.feeds.memory import open_memory
+
+    if not (state := state or (to.folder and to.folder / "feeds")):
+        raise click.UsageError("give either --store, or --brokers and --state")
+    with (
+        _session(to, feed) as (session, stop, target_id),
+        open_memory(state / re.sub(r"[^-\w.]", "-", f"{feed}-{target_id}.sqlite")) as memory,
+    ):
+        yield session, stop, memory
 
 
 @contextmanager

@@ -24,7 +24,7 @@ class Session:
         wall_s: Callable[[], float] = time.time,
     ) -> None:
         self.outlet, self._lateness_us, self._wall_s = outlet, int(lateness_s * 1e6), wall_s
-        self._producer = Producer(outlet, Mark(f"{FEED}{feed}:{uuid.uuid4().hex[:12]}", 0, 0))
+        self._producer = _new_producer(outlet, feed)
         self._newest_us: int | None = None
         self._sent_s = wall_s()
         self._feed = feed
@@ -40,13 +40,23 @@ class Session:
         """Nothing has been missed since this time, as when a source lets us resume."""
         self._producer.reached = self._producer.reached._replace(watermark_us=time_us)
 
+    def begin_before(self, event_us: int) -> None:
+        """Nothing has been missed since an event of this time."""
+        self.begin_at(event_us - self._lateness_us)
+
+    def leap_to(self, event_us: int) -> None:
+        """What came before this event is lost. The log shows two sessions, and so the gap between them."""
+        self.finish()
+        self._producer = _new_producer(self.outlet, self._feed)
+        self.begin_before(event_us)
+
     def send(self, batch: Batch, not_past_us: int | None = None) -> None:
         """`not_past_us` holds the watermark back for a part of the source that is still behind."""
         if len(batch.posts):
             times = integers(batch.posts["created_at"])
             self._newest_us = max(self._newest_us or 0, int(times.max()))
             if self.watermark_us is None:
-                self.begin_at(min(int(times.min()), self._now_us()) - self._lateness_us)
+                self.begin_before(min(int(times.min()), self._now_us()))
         self.rows += batch.rows
         self.notes |= batch.notes
         self._emit(batch, self._newest_us if not_past_us is None else not_past_us)
@@ -72,3 +82,7 @@ class Session:
 
     def _now_us(self) -> int:
         return int(self._wall_s() * 1e6)
+
+
+def _new_producer(outlet: Outlet, feed: str) -> Producer:
+    return Producer(outlet, Mark(f"{FEED}{feed}:{uuid.uuid4().hex[:12]}", 0, 0))

@@ -1,0 +1,117 @@
+"""Stays connected to a network's WebSocket."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+from http import HTTPStatus
+from typing import NamedTuple, TypeAlias
+
+import aiohttp
+
+from riftwatch.errors import RiftwatchError
+from riftwatch_stream.feeds import backoff
+from riftwatch_stream.feeds.network import Network
+from riftwatch_stream.feeds.recorder import Recorder
+from riftwatch_stream.feeds.session import LINGER_S
+from riftwatch_stream.service import logger
+
+Errand = Callable[[aiohttp.ClientSession], Awaitable[None]]  # run between batches
+_Socket: TypeAlias = "aiohttp.ClientWebSocketResponse[bool]"
+
+_REQUEST_S = 15.0
+_MOST_FRAMES = 20_000  # in one batch
+_PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+class _Ending(NamedTuple):
+    why: str  # never the words of aiohttp's error, which can quote the token
+    asked_wait_s: float = 0.0
+
+
+class Listener:
+    """Nothing is read while a batch is being stored, so a slow store holds the server back."""
+
+    def __init__(
+        self,
+        network: Network,
+        recorder: Recorder,
+        silence_s: float,
+        stop: threading.Event,
+        errands: Sequence[Errand] = (),
+    ) -> None:
+        self._network, self._recorder, self._errands = network, recorder, errands
+        self._silence_s, self._stop = silence_s, stop
+        self._has_connected = False
+
+    def listen(self) -> None:
+        failures = 0
+        while not self._stop.is_set():
+            began_s = time.monotonic()
+            ending = asyncio.run(self._connect())
+            if time.monotonic() - began_s >= backoff.LONGEST_WAIT_S:
+                failures = 0
+            self._recorder.save()
+            wait_s, failures = max(ending.asked_wait_s, backoff.wait_s(failures)), failures + 1
+            if not self._stop.is_set():
+                logger.warning("%s %s; connecting again in %.1f s.", self._network.url, ending.why, wait_s)
+                self._stop.wait(wait_s)
+
+    async def _connect(self) -> _Ending:
+        network = self._network
+        async with AsyncExitStack() as stack:
+            client = await stack.enter_async_context(
+                aiohttp.ClientSession(headers=network.headers, timeout=aiohttp.ClientTimeout(_REQUEST_S))
+            )
+            query, closing = network.query(self._recorder.cursor), aiohttp.ClientWSTimeout(ws_close=1.0)
+            try:
+                socket = await stack.enter_async_context(
+                    client.ws_connect(network.url, params=query, timeout=closing)
+                )
+                for subscription in network.subscriptions:
+                    await socket.send_json(subscription)
+            except aiohttp.ClientResponseError as refusal:
+                why = self._weigh(refusal.status)
+                return _Ending(why, backoff.asked_wait_s(refusal.status, refusal.headers or {}))
+            except (aiohttp.ClientError, OSError) as error:
+                return _Ending(f"could not be reached ({type(error).__name__})")
+            self._has_connected = True
+            logger.info("Listening to %s.", network.url)
+            return await self._receive(client, socket)
+
+    async def _receive(self, client: aiohttp.ClientSession, socket: _Socket) -> _Ending:
+        silent_s = 0.0  # counts only the time spent listening
+        while not (socket.closed or self._stop.is_set()):
+            texts = await _gather(socket)
+            self._recorder.update(texts)
+            silent_s = 0.0 if texts else silent_s + LINGER_S
+            if silent_s >= self._silence_s:
+                return _Ending(f"sent nothing for {silent_s:g} s")
+            for errand in self._errands:
+                await errand(client)
+        return _Ending("closed the connection")
+
+    def _weigh(self, status: int) -> str:
+        """Raises if trying again cannot help."""
+        cursor, answer = self._recorder.cursor, f"answered HTTP {status}"
+        if status == HTTPStatus.BAD_REQUEST and cursor and cursor.seq is not None:
+            self._recorder.cursor = cursor._replace(seq=None)  # a time is never too old: it is moved up
+            return "refused the cursor, so the oldest events that it has will do"
+        if status == HTTPStatus.UNAUTHORIZED:
+            raise RiftwatchError(f"{self._network.url} {answer}; check the token and the address")
+        if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in _PASSING and not self._has_connected:
+            raise RiftwatchError(f"{self._network.url} {answer}; check the address")
+        return answer
+
+
+async def _gather(socket: _Socket) -> list[str]:
+    texts = []
+    with suppress(TimeoutError):
+        async with asyncio.timeout(LINGER_S):
+            async for message in socket:
+                if message.type is aiohttp.WSMsgType.TEXT:
+                    texts.append(message.data)
+                if len(texts) == _MOST_FRAMES:
+                    break
+    return texts

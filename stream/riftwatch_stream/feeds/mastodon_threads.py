@@ -1,0 +1,65 @@
+"""Fetches the replies to a debate's toots, which Mastodon leaves out of its public stream."""
+
+import time
+from http import HTTPStatus
+from urllib.parse import quote
+
+import aiohttp
+import msgspec
+
+from riftwatch_stream.feeds import backoff
+from riftwatch_stream.feeds.mastodon import status_frame
+from riftwatch_stream.feeds.memory import Memory, Visit
+from riftwatch_stream.feeds.network import Frame
+from riftwatch_stream.feeds.recorder import Recorder
+from riftwatch_stream.service import logger
+
+_PACE_S = 2.0  # half of the 300 requests in five minutes that a server allows
+_POSTPONE_US = 600_000_000
+
+
+class _Context(msgspec.Struct):
+    descendants: list[msgspec.Raw]
+
+
+class Threads:
+    def __init__(self, server: str, memory: Memory, recorder: Recorder) -> None:
+        self._server, self._memory, self._recorder = server, memory, recorder
+        self._not_before_s, self._failures = 0.0, 0
+
+    async def visit_one(self, client: aiohttp.ClientSession) -> None:
+        """If one is due. A visit is struck off with the cursor, so only once its replies are safe."""
+        if self._recorder.cursor is None or time.monotonic() < self._not_before_s:
+            return
+        now_us = self._recorder.cursor.time_us
+        if not (visit := self._memory.take_visit(now_us)):
+            return
+        wait_s = _PACE_S
+        try:
+            replies = await self._fetch(client, visit.name)
+        except (aiohttp.ClientError, OSError, msgspec.DecodeError, RecursionError) as error:
+            why, self._failures = type(error).__name__, self._failures + 1
+            wait_s += backoff.wait_s(self._failures)
+            if isinstance(error, aiohttp.ClientResponseError):
+                why = f"HTTP {error.status}"
+                wait_s = max(wait_s, backoff.asked_wait_s(error.status, error.headers or {}))
+            logger.warning("%s did not give a thread (%s); it will be asked again.", self._server, why)
+            self._memory.plan(Visit(now_us + _POSTPONE_US, visit.name))
+        else:
+            self._failures = 0
+            self._recorder.update(replies, lambda line: _reply_frame(line, visit.name))
+        self._not_before_s = time.monotonic() + wait_s
+
+    async def _fetch(self, client: aiohttp.ClientSession, name: str) -> list[str]:
+        async with client.get(f"{self._server}/api/v1/statuses/{quote(name, safe='')}/context") as response:
+            if response.status == HTTPStatus.NOT_FOUND:  # deleted
+                return []
+            response.raise_for_status()
+            context = msgspec.json.decode(await response.read(), type=_Context)
+        return [bytes(reply).decode(errors="replace") for reply in context.descendants]
+
+
+def _reply_frame(line: str, root: str) -> Frame:
+    """Without a time, since it says nothing of how far the stream has come."""
+    post = status_frame(line).post
+    return Frame(post=post and msgspec.structs.replace(post, replies_to=[root]))

@@ -1,0 +1,45 @@
+"""What a social network must provide to be listened to."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+import msgspec
+
+from riftwatch_stream.feeds.memory import Cursor
+
+
+class Post(msgspec.Struct, gc=False):
+    """As much of one as the sieve needs. Other posts are named as the feed names them."""
+
+    name: str
+    author_id: str
+    text: str
+    line: str  # for the readers of files
+    replies_to: Sequence[str] = ()
+    shares: str | None = None  # what it quotes or reposts
+    author_handle: str | None = None
+    id: str | None = None  # in the store, if that is not `name`
+    is_public: bool = True
+    visits_us: Sequence[int] = ()  # when to fetch its replies, if the stream leaves them out
+
+
+class Frame(msgspec.Struct, gc=False):
+    """With neither a post nor a deletion, it is a notice."""
+
+    time_us: int = 0  # 0 if it has none
+    seq: int | None = None
+    post: Post | None = None
+    deleted_post: str | None = None
+    deleted_account: str | None = None
+
+
+class Network(Protocol):
+    platform: str
+    url: str
+    headers: Mapping[str, str]
+    subscriptions: Sequence[Mapping[str, str]]  # sent as JSON on connecting
+
+    def query(self, cursor: Cursor | None) -> list[tuple[str, str]]: ...
+
+    def read(self, text: str) -> Frame:
+        """Raises msgspec.DecodeError if it is unreadable."""
