@@ -30,13 +30,20 @@ TABLES = (
 @store_option
 @option("--out", type=FILE, help="A .csv, .parquet, .gexf or .graphml file, in place of CSV on stdout.")
 @option("--week", type=DAY, help="For network: any day of the week.")
-def export(table: str, folder: Path, out: Path | None, week: datetime | None) -> None:
+@option(
+    "--pseudonymise", is_flag=True, help="Stable stand-ins for names and ids; no text; times to the hour."
+)
+def export(table: str, folder: Path, out: Path | None, week: datetime | None, pseudonymise: bool) -> None:
     """Write out one of the store's tables, names included."""
+    from riftwatch.export.pseudonyms import pseudonymised
     from riftwatch.export.tables import read_table
     from riftwatch.export.writers import write_csv, write_file
     from riftwatch.store import Store
 
-    rows = read_table(Store.open(folder), table, week.date() if week else None)
+    store = Store.open(folder)
+    rows = read_table(store, table, week.date() if week else None)
+    if pseudonymise:
+        rows = pseudonymised(rows, store.log.snapshot().key)
     if out:
         write_file(rows, out)
     else:

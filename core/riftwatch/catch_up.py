@@ -42,15 +42,15 @@ class Follower:
             self._saved_posts = self._reached.posts
 
     def _rewind(self, view: PostView, end: int) -> None:
-        """Go to the latest state that no late post has overtaken."""
+        """Go to the latest state that no late post or deletion has overtaken."""
 
         def holds(checkpoint: Checkpoint) -> bool:
             return checkpoint == _checkpoint(self._store, view, checkpoint.next_day)
 
+        self._store.checkpoints.discard(lambda saved: not holds(saved))  # they may hold deleted posts
         if self._reached and self._reached.next_day <= end and holds(self._reached):
             return
         self.state, self._reached = State.start(self._store.settings), None  # frees the old one first
-        self._store.checkpoints.discard(lambda saved: not holds(saved))
         self.state, self._saved_posts = _latest_saved(self._store, view, end)
 
     def _advance(self, view: PostView, end: int, is_final: bool, progress: Progress) -> None:

@@ -17,13 +17,18 @@ _ROW_NUMBER_DIGITS = 9
 IDENTITY = ("platform", "id", "id_scope")
 
 
+def may_be_row_number(ids: Column) -> Column:
+    short = pc.less_equal(pc.binary_length(ids), _ROW_NUMBER_DIGITS)
+    return pc.and_(short, pc.ascii_is_decimal(ids)) if pc.any(short).as_py() else short
+
+
 def id_scope(posts: pa.Table) -> Column:
     """The author, where the id is so short that it may be a row number, which every file has."""
-    short = pc.less_equal(pc.binary_length(posts["id"]), _ROW_NUMBER_DIGITS)
-    if not pc.any(short).as_py():
+    numbered = may_be_row_number(posts["id"])
+    if not pc.any(numbered).as_py():
         return pa.nulls(len(posts), pa.string())
     author = pc.coalesce(pc.utf8_lower(posts["author_handle"]), posts["author_id"])
-    return pc.if_else(pc.and_(short, pc.ascii_is_decimal(posts["id"])), author, None)
+    return pc.if_else(numbered, author, None)
 
 
 def rank(posts: pa.Table) -> Array:

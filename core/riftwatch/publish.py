@@ -14,7 +14,7 @@ from riftwatch.restate import Restatement
 from riftwatch.results import Overview, Results, Tally
 from riftwatch.store import Store
 from riftwatch.store.log import Snapshot
-from riftwatch.store.schema import REJECT
+from riftwatch.store.schema import REJECT, TOMBSTONE
 from riftwatch.store.view import EVER, PostView
 
 BUSY_DAY_POSTS = 100
@@ -51,6 +51,8 @@ def results_of(
         seed_accounts=restated.seed_accounts(),
         open_day=None if open_day == EVER else to_date(open_day),
         baseline_weeks={side: watch.baseline_weeks for side, watch in restated.watches.items()},
+        deleted=view.deleted + snapshot.marks.purged(),
+        tombstones=snapshot.rows(TOMBSTONE),
     )
     return Results(
         debate, overview, restated.weeks, restated.windows(), restated.activity, restated.coverage, alerts
@@ -62,8 +64,8 @@ def count_rows(snapshot: Snapshot, view: PostView) -> Tally:
         stored=view.posts_by_day.total(),
         duplicate=view.duplicates,
         notice=sum(mark.notices for mark in snapshot.marks),
-        filtered=sum(mark.filtered for mark in snapshot.marks),
-        rejected=sum(file.rows for file in snapshot.files(REJECT)),
+        filtered=sum(mark.filtered for mark in snapshot.marks) + view.deleted,
+        rejected=snapshot.rows(REJECT),
     )
 
 

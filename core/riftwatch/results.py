@@ -92,6 +92,13 @@ class Overview(msgspec.Struct, frozen=True):
     seed_accounts: dict[str, int]  # by side, pinned accounts included
     open_day: date | None = None  # the tables stop before it; None if they cover every post
     baseline_weeks: dict[str, int] = {}  # by side; alerts wait for `alerts.rules.BASELINE_WEEKS_NEEDED`
+    deleted: int = 0  # rows of deleted posts; they are among the tally's `filtered`
+    tombstones: int = 0
+
+    @property
+    def accepted(self) -> int:
+        """The rows that were ever stored as posts."""
+        return self.tally.stored + self.tally.duplicate + self.deleted
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,12 @@ from riftwatch.results import Results
 from riftwatch.seed_check import check_seeds, seedless_sides, unmatched_pins
 from riftwatch.settings import Settings
 from riftwatch.store import Store
+from riftwatch.store.purge import purge
+from riftwatch.store.store import without_forgotten
 from riftwatch.store.upkeep import compact, prune_history, vacuum
 
 _LABELS_DROPPED = "The store's labels were dropped; to keep them, rebuild with --labels."
+_PURGE_PUT_OFF = "Deleted posts are still in the store's files; run again when `nightly` has finished."
 
 
 def run(
@@ -37,6 +40,7 @@ def run(
     settings = Settings.of(debate, load_labels(labels_file, debate) if labels_file else {})
     store = Store.open_or_create(folder, settings, log_url) if archives else Store.open(folder, log_url)
     with store.lock():
+        settings = without_forgotten(settings, store.log.snapshot())
         if not labels_file and not rebuilding and store.settings.debate.sides.keys() == debate.sides.keys():
             settings = msgspec.structs.replace(settings, labels=store.settings.labels)
         if not rebuilding and not _failed_for_want_of_seeds(store):
@@ -46,7 +50,10 @@ def run(
         if store.settings != settings:
             rebuild(store, settings, progress)
         notes |= add_archives(store, archives, debate.input, progress)
+        store.reload_settings()  # a labelled account may just have been deleted
         results = Follower(store).catch_up(store.log.snapshot(), progress=progress)
+        if not purge(store):
+            notes.add(_PURGE_PUT_OFF)
         compact(store.log.snapshot())
         prune_history(store.log.snapshot())
         vacuum(store.log.snapshot(), folder, time.time())

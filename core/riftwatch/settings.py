@@ -1,10 +1,11 @@
 """Everything besides the posts that results depend on."""
 
 import hashlib
+from collections.abc import Collection
 
 import msgspec
 
-from riftwatch.debate import Debate, Input
+from riftwatch.debate import Debate, Input, Side
 
 # Raised whenever the same posts and settings would give other numbers. A store is then brought up to
 # date from its own log: scored again for the first, advanced again for either.
@@ -32,6 +33,15 @@ class Settings(msgspec.Struct, frozen=True):
         """Topics may change without a rebuild. Until one, scores stay as the store's own lists made them."""
         topics = other.debate.topics
         return msgspec.structs.replace(self, debate=msgspec.structs.replace(self.debate, topics=topics))
+
+    def without(self, accounts: Collection[str]) -> "Settings":
+        """With no side given for these accounts."""
+        sides = {
+            name: Side(side.hashtags, tuple(seed for seed in side.accounts if seed not in accounts))
+            for name, side in self.debate.sides.items()
+        }
+        labels = {account: side for account, side in self.labels.items() if account not in accounts}
+        return Settings(msgspec.structs.replace(self.debate, sides=sides), labels, self.score_version)
 
     def digest(self) -> str:
         return hashlib.sha256(msgspec.json.encode([self, ADVANCE_VERSION])).hexdigest()[:16]

@@ -57,7 +57,8 @@ class Bulletin:
         if not (self.results and self.rows):
             return None
         in_tables: int = pc.sum(self.results.activity["posts"]).as_py() or 0
-        return self.rows["accepted"] - self.results.overview.tally.duplicate - in_tables
+        overview = self.results.overview
+        return self.rows["accepted"] - overview.tally.duplicate - overview.deleted - in_tables
 
 
 def last_night(store: Store) -> Night | None:
@@ -67,12 +68,13 @@ def last_night(store: Store) -> Night | None:
 
 
 def rows_by_outcome(snapshot: Snapshot) -> dict[str, int]:
-    """Only a catch-up tells a duplicate from a new post. Counted as one, they are exact and never fall."""
+    """Only a catch-up tells new posts from repeated and deleted ones. As one count, they never fall."""
+    purged = snapshot.marks.purged()
     return {
-        "accepted": sum(file.rows for file in snapshot.files(POST)),
+        "accepted": snapshot.rows(POST) + purged,
         "notice": sum(mark.notices for mark in snapshot.marks),
-        "filtered": sum(mark.filtered for mark in snapshot.marks),
-        "rejected": sum(file.rows for file in snapshot.files(REJECT)),
+        "filtered": sum(mark.filtered for mark in snapshot.marks) - purged,
+        "rejected": snapshot.rows(REJECT),
     }
 
 

@@ -1,4 +1,4 @@
-"""What the topic carries: a producer's mark, and a batch of posts and rejects in Arrow's format."""
+"""What the topic carries: a producer's mark, and its posts, rejects and deletions in Arrow's format."""
 
 import re
 import time
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from riftwatch.arrays import integers
 from riftwatch.days import DAY_US
-from riftwatch.posts import POSTS, REJECTS, Batch, padded
+from riftwatch.posts import DELETIONS, POSTS, REJECTS, Batch, padded
 from riftwatch.store.marks import FEED, REPLAY, Mark
 
 MAX_MESSAGE_BYTES = 1_000_000  # within what a Kafka broker accepts by default
@@ -31,10 +31,11 @@ class _Envelope(msgspec.Struct):
     mark: Mark
     posts: bytes
     rejects: bytes
+    deletions: bytes
 
 
 def encode(message: Message) -> bytes:
-    tables = (_to_bytes(message.batch.posts), _to_bytes(message.batch.rejects))
+    tables = map(_to_bytes, (message.batch.posts, message.batch.rejects, message.batch.deletions))
     return msgspec.msgpack.encode(_Envelope(_VERSION, message.mark, *tables))
 
 
@@ -46,7 +47,11 @@ def decode(value: bytes) -> Message:
     if envelope.riftwatch != _VERSION:
         raise PoisonError("a message from another version of Riftwatch")
     try:
-        batch = Batch(_from_bytes(envelope.posts, POSTS), _from_bytes(envelope.rejects, REJECTS))
+        batch = Batch(
+            _from_bytes(envelope.posts, POSTS),
+            _from_bytes(envelope.rejects, REJECTS),
+            deletions=_from_bytes(envelope.deletions, DELETIONS),
+        )
     except (pa.ArrowException, OSError, ValueError, MemoryError) as error:
         raise PoisonError("a damaged Riftwatch message") from error
     if not (_is_sound(envelope.mark) and _are_sound(batch.posts) and not batch.rejects["reason"].null_count):

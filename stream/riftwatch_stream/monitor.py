@@ -12,8 +12,9 @@ from riftwatch.results import Overview
 from riftwatch.seed_check import seedless_sides
 from riftwatch.store import Store
 from riftwatch.store.log import RETENTION_S, Snapshot
-from riftwatch.store.marks import FEED, FILE, REPLAY
-from riftwatch.store.schema import POST, REJECT
+from riftwatch.store.marks import FEED, FILE, FORGET, REPLAY
+from riftwatch.store.purge import purge
+from riftwatch.store.schema import TOMBSTONE
 from riftwatch.store.upkeep import KEPT_VERSIONS, compact, prune_history, vacuum
 from riftwatch.store.view import EVER
 from riftwatch_stream.bulletin import Bulletin, last_night, rows_by_outcome, running_feeds
@@ -23,6 +24,9 @@ from riftwatch_stream.service import logger, persist
 _TICK_S = 0.2
 _REST = 3  # times as long as the last catch-up took, since each also has costs that grow with the store
 _RESTATE_S = 24 * 3600
+_DELETIONS_S = 3600  # between restatements for a feed's deletions
+_PURGE_S = 24 * 3600  # each reads the whole log's names, and writes the files that it touches again
+_PURGE_AGAIN_S = 60  # if a nightly batch was in the way
 _CHECKPOINT_S = 3600
 _VACUUM_S = RETENTION_S / 4
 
@@ -41,6 +45,9 @@ class Monitor:
         self._caught_up_s = self._rest_until_s = self._vacuumed_s = 0.0
         self._saved_s = time.time()
         self._pruned_version = 0
+        self._requests: list[str] = []  # to forget an account, that the last catch-up saw
+        self._next_purge_s = 0.0
+        self._purged: object = None  # what the last purge saw
         self.bulletin = Bulletin.left_in(store)
 
     def run(self, stop: threading.Event, drain: bool = False) -> None:
@@ -64,7 +71,7 @@ class Monitor:
         if self._open_day != EVER and (last or now_s - self._saved_s > _CHECKPOINT_S):
             self._follower.save()
             self._saved_s = now_s
-        self._keep_up(snapshot, now_s)
+        self._keep_up(snapshot, now_s, last)
         return not clock.waiting_for and bool(snapshot.marks.sources(FILE, REPLAY, FEED))
 
     def _announce(self, snapshot: Snapshot, clock: Clock, now_s: float) -> None:
@@ -78,14 +85,25 @@ class Monitor:
             night=last_night(self._store),
         )
 
-    def _keep_up(self, snapshot: Snapshot, now_s: float) -> None:
+    def _keep_up(self, snapshot: Snapshot, now_s: float, last: bool) -> None:
         compact(snapshot)
+        if (last or now_s >= self._next_purge_s) and snapshot.files(TOMBSTONE):
+            self._purge(snapshot, now_s)
         if snapshot.version - self._pruned_version >= KEPT_VERSIONS // 2:
             prune_history(snapshot)
             self._pruned_version = snapshot.version
         if now_s - self._vacuumed_s > _VACUUM_S:
             vacuum(self._store.log.snapshot(), self._store.folder, now_s)
             self._vacuumed_s = now_s
+
+    def _purge(self, snapshot: Snapshot, now_s: float) -> None:
+        if _contents(snapshot) == self._purged:
+            return
+        if purge(self._store):
+            self._purged, self._next_purge_s = _contents(snapshot), now_s + _PURGE_S
+            self._vacuumed_s = 0.0  # the old files' time runs from the first sweep that finds them
+        else:
+            self._next_purge_s = now_s + _PURGE_AGAIN_S
 
     def _day_to_leave_open(self, clock: Clock) -> int:
         """The clock's day; but an old archive that is replayed late does not take the tables back."""
@@ -99,16 +117,20 @@ class Monitor:
         return day if day >= self._store.calendar.day_of(from_datetime(published.last)) else EVER
 
     def _is_due(self, snapshot: Snapshot, clock: Clock, open_day: int, now_s: float, last: bool) -> bool:
-        if self._open_day is None:
+        if self._open_day is None or snapshot.marks.sources(FORGET) != self._requests:
             return True
         if open_day != self._open_day:
             return last or open_day == EVER or now_s >= self._rest_until_s
         may_restate = last or now_s - self._caught_up_s >= _RESTATE_S
         may_restate |= clock.time_us is None and now_s >= self._rest_until_s
+        if self._published and self._published.tombstones != snapshot.rows(TOMBSTONE):
+            may_restate |= now_s >= max(self._rest_until_s, self._caught_up_s + _DELETIONS_S)
         return may_restate and _contents(snapshot) != self._covered
 
     def _catch_up(self, snapshot: Snapshot, open_day: int, now_s: float) -> None:
         started, self._live, self._open_day = time.monotonic(), None, None
+        if snapshot.files(TOMBSTONE):
+            self._store.reload_settings()  # a labelled account may be gone
         results = self._follower.catch_up(snapshot, open_day)
         self._published = overview = results.overview
         took_s = time.monotonic() - started
@@ -116,6 +138,8 @@ class Monitor:
             self.bulletin, results=results, rows=rows_by_outcome(snapshot), catch_up_s=took_s
         )
         self._open_day, self._covered, self._caught_up_s = open_day, _contents(snapshot), now_s
+        if (requests := snapshot.marks.sources(FORGET)) != self._requests:
+            self._requests, self._next_purge_s = requests, now_s
         self._rest_until_s = now_s + (1 + _REST) * took_s
         state = self._follower.state
         if overview.last:
@@ -131,6 +155,5 @@ class Monitor:
 
 
 def _contents(snapshot: Snapshot) -> object:
-    """Changes with anything that results show, but not with compaction or heartbeats."""
-    rows = [sum(file.rows for file in snapshot.files(record)) for record in (POST, REJECT)]
-    return rows, sum(mark.notices + mark.filtered for mark in snapshot.marks), find_gaps(snapshot.marks)
+    """Changes with anything that results show, but not with upkeep or heartbeats."""
+    return rows_by_outcome(snapshot), snapshot.rows(TOMBSTONE), find_gaps(snapshot.marks)

@@ -98,14 +98,29 @@ class TopicOutlet(AbstractContextManager["TopicOutlet"]):
 
 def _smaller(message: Message) -> list[Message]:
     mark, batch = message
+    if len(batch.deletions):
+        return _deletions_apart(message)
     if len(batch.posts) + len(batch.rejects) == 1:
         raw = (batch.posts["text"][0].as_py() or "").encode()[:MAX_RAW_BYTES]
         reject = {"source": mark.source, "position": mark.start, "reason": "too large for Kafka", "raw": raw}
         return [Message(mark, Batch(rejects=pa.Table.from_pylist([reject], REJECTS)))]
     posts, rejects = (len(batch.posts) + 1) // 2, len(batch.rejects) // 2
-    middle = mark.start + posts + rejects
-    first = mark._replace(end=middle, finished=False, notices=0, filtered=0, watermark_us=mark.since_us)
-    return [
-        Message(first, Batch(batch.posts.slice(0, posts), batch.rejects.slice(0, rejects))),
-        Message(mark._replace(start=middle), Batch(batch.posts.slice(posts), batch.rejects.slice(rejects))),
-    ]
+    first = Batch(batch.posts.slice(0, posts), batch.rejects.slice(0, rejects))
+    return _split(mark, first.rows, first, Batch(batch.posts.slice(posts), batch.rejects.slice(rejects)))
+
+
+def _deletions_apart(message: Message) -> list[Message]:
+    """Each deletion has the position of its notice, after the posts and rejects."""
+    mark, batch = message
+    deletions, others = batch.deletions, Batch(batch.posts, batch.rejects)
+    if others.rows:
+        return _split(mark, others.rows, others, Batch(deletions=deletions))
+    if half := len(deletions) // 2:
+        return _split(mark, half, Batch(deletions=deletions[:half]), Batch(deletions=deletions[half:]))
+    return [Message(mark, Batch())]  # no post has so long a name
+
+
+def _split(mark: Mark, first_rows: int, first: Batch, second: Batch) -> list[Message]:
+    middle = mark.start + first_rows
+    early = mark._replace(end=middle, finished=False, notices=0, filtered=0, watermark_us=mark.since_us)
+    return [Message(early, first), Message(mark._replace(start=middle), second)]

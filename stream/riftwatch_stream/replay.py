@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ _BOOKMARK_S = 2.0
 class Outcome(NamedTuple):
     source: str
     posts: int
-    others: Batch  # the rejects, notices and notes
+    others: Batch  # the rejects, notices, deletions and notes
     resumed_at: int
     finished: bool
 
@@ -45,9 +46,10 @@ class _Recording:
         others, ends, digest, total = [Batch()], [], 0, sum(archive.size for archive in archives)
         for batch, ranks, done in map_ahead(_parse, _blocks(archives)):
             sorter.add(batch.posts.append_column("rank", pa.array(ranks)))
-            others.append(Batch(Batch().posts, batch.rejects, batch.notices, batch.filtered, batch.notes))
+            others.append(replace(batch, posts=Batch().posts))
             self.posts += len(batch.posts)
             digest += int(ranks.sum()) + int(hash_rows(batch.rejects["raw"]).sum()) + batch.rows
+            digest += int(hash_rows(*batch.deletions.columns).sum())
             if len(batch.posts):
                 times = integers(batch.posts["created_at"])
                 ends += [int(times.min()), int(times.max())]

@@ -51,7 +51,7 @@ def read_status(store: Store, topic: Topic | None = None) -> Status:
             if end or not clock.waiting_for
         ],
         topic_lag=_topic_lag(topic, snapshot.marks) if topic else None,
-        monitor_lag=rows.stored - (in_tables or 0),
+        monitor_lag=max(0, rows.stored - (in_tables or 0)),  # the tables may still have deleted posts
         checkpoint=max((to_date(saved.next_day - 1) for saved in store.checkpoints.saved()), default=None),
         live=read_live(store.folder),
         baseline_weeks=manifest.overview.baseline_weeks if manifest else {},

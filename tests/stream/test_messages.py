@@ -6,10 +6,11 @@ import pyarrow as pa
 import pytest
 from kafka import TopicPartition, errors
 
-from helpers import DEBATE, QUARREL, TOML, tally, write_posts
+from helpers import DEBATE, QUARREL, TOML, tally, tweet, write_posts, write_tweets
 from riftwatch import RiftwatchError
 from riftwatch.debate import Input, parse_debate
 from riftwatch.posts import TIME
+from riftwatch.progress import unwatched
 from riftwatch.reading import open_archive
 from riftwatch.results import Tally
 from riftwatch.run import run
@@ -21,6 +22,7 @@ from riftwatch_stream.brokers import Brokers
 from riftwatch_stream.intake import Intake, Record
 from riftwatch_stream.messages import Message, PoisonError, decode, encode
 from riftwatch_stream.producer import Producer, TopicOutlet
+from riftwatch_stream.replay import replay
 from riftwatch_stream.topic import Topic
 
 
@@ -40,6 +42,15 @@ def with_column(message, name, values):
     posts = message.batch.posts
     posts = posts.set_column(posts.schema.get_field_index(name), name, values)
     return message._replace(batch=replace(message.batch, posts=posts))
+
+
+def all_records(ours, layout):
+    consumer, records = ours.consumer(), []
+    consumer.assign([TopicPartition(ours.name, 0)])
+    while len(records) < ours.end_offsets(layout)[0]:
+        records += [Record(0, m.offset, m.value) for polled in consumer.poll(500).values() for m in polled]
+    consumer.close()
+    return records
 
 
 def test_a_message_survives_the_wire(message):
@@ -122,16 +133,26 @@ def test_a_batch_too_large_for_kafka_is_split_and_skipped_offsets_are_refused(me
             producer = Producer(outlet, Mark("replay:a", 0, 0))
             producer.send(batch, 5)
             producer.finish(5)
-        consumer, records = ours.consumer(), []
-        consumer.assign([TopicPartition(topic, 0)])
-        while len(records) < ours.end_offsets(layout)[0]:
-            records += [
-                Record(0, m.offset, m.value) for polled in consumer.poll(500).values() for m in polled
-            ]
-        consumer.close()
+        records = all_records(ours, layout)
         intake = Intake(store, ours, layout)
         assert intake.append(records[1:]) == {0}
         assert tally(store.folder) == Tally()
         assert intake.append(records + records) == set()
     assert tally(store.folder) == Tally(stored=3, rejected=2, notice=2)
     assert store.log.snapshot().marks.finished("replay:a")
+
+
+def test_replays_carry_their_deletions_however_many(store, kafka, topic, tmp_path):
+    seeded = random.Random(0)
+    ids = [seeded.randrange(10**18, 10**19) for _ in range(3)]
+    files = [[tweet(id, ("1", "ann"), "hello") for id in ids]]
+    for id in ids[:2]:  # as many notices in each, and too many bytes for one message
+        deleted = [str(id), *(seeded.randbytes(400).hex() for _ in range(1_500))]
+        files.append([{"delete": {"status": {"id_str": each}}} for each in deleted])
+    with Topic(Brokers((kafka.address,)), topic) as ours:
+        layout = ours.create(1)
+        for lines in files:
+            archive = open_archive(write_tweets(tmp_path / "a.jsonl", lines), Input())
+            replay([archive], ours, None, threading.Event(), unwatched)
+        Intake(store, ours, layout).append(all_records(ours, layout))
+    assert tally(store.folder) == Tally(stored=1, notice=3_002, filtered=2)

@@ -4,9 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from riftwatch.arrays import grown
-from riftwatch.compiled import Array, byte_rows
+from riftwatch.compiled import Array, Column, byte_rows, whole
+
+ACCOUNT_COLUMNS = ("account", "author", "source", "target", "seed")  # where result tables name accounts
 
 
 @dataclass
@@ -36,3 +39,15 @@ class Names:
         entry = grown(self.entry, count, fill=-1)[:count]
         names = pa.Array.from_buffers(pa.large_string(), self.entries, buffers)
         return names.take(pa.array(entry, mask=entry < 0)).cast(pa.string())
+
+
+def spellings(platforms: Column, ids: Column, handles: Column) -> pa.Table:
+    """Every `name` by which a table might call each `row`.
+
+    >>> spellings(pa.array(["x"]), pa.array(["7"]), pa.array(["ann"]))["name"].to_pylist()
+    ['7', 'ann', 'x:id:7', 'x:ann']
+    """
+    join = pc.binary_join_element_wise
+    ways = [ids, handles, join(platforms, ids, ":id:"), join(platforms, handles, ":")]
+    rows = np.tile(np.arange(len(ids)), len(ways))
+    return pa.table({"row": rows, "name": pa.concat_arrays([whole(way) for way in ways])}).drop_null()

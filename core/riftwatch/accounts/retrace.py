@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pyarrow as pa
 
 from riftwatch.accounts import interactions
 from riftwatch.accounts.interactions import Addressing, Interactions
+from riftwatch.accounts.names import spellings
 from riftwatch.accounts.registry import Registry
+from riftwatch.arrays import integers
 from riftwatch.compiled import Array
 from riftwatch.store.view import EVER, PostView
 from riftwatch.threads import read_ahead
@@ -27,6 +30,23 @@ def final_registry(view: PostView) -> Registry:
     for _, addressing in _prepared(view, (), EVER):
         registry.update(addressing.references)
     return registry
+
+
+def every_name(view: PostView) -> tuple[Registry, pa.Table]:
+    """The final registry, and each `name` that each `account` has ever had."""
+    registry, accounts, handles = Registry(), [np.zeros(0, np.int32)], [pa.array([], pa.string())]
+    for _, addressing in _prepared(view, (), EVER):
+        _, (renamed, new_handles) = registry.update(addressing.references).newly_named
+        accounts.append(renamed)
+        handles.append(new_handles)
+    accounts.append(np.arange(registry.count, dtype=np.int32))  # some have only an id
+    handles.append(pa.nulls(registry.count, pa.string()))
+    owners = registry.same_as[np.concatenate(accounts)]
+    platforms, ids = (
+        book.snapshot(registry.count).take(owners) for book in (registry.platforms, registry.ids)
+    )
+    names = spellings(platforms, ids, pa.concat_arrays(handles))
+    return registry, pa.table({"account": owners[integers(names["row"])], "name": names["name"]})
 
 
 def _prepared(view: PostView, columns: Sequence[str], last_day: int) -> Iterator[tuple[pa.Table, Addressing]]:

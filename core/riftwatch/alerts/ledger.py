@@ -18,7 +18,7 @@ def record(store: Store, watches: dict[str, Watch], before_day: int) -> pa.Table
     for row in ledger.to_pylist():
         day = calendar.day_of(from_datetime(row["raised_at"])) - 1
         recorded.setdefault((row["side"], row["kind"]), []).append(day)
-    stamp = {"recorded_at": datetime.now(UTC), "settings_digest": store.settings.digest()}
+    stamp = {"recorded_at": datetime.now(UTC), "settings_digest": store.ledger_digest}
     rows: list[dict[str, Any]] = []
     for side, watch in watches.items():
         for alert in watch.alerts:

@@ -46,7 +46,8 @@ def read_table(store: Store, name: str, week: date | None = None) -> pa.RecordBa
     if name == "interactions":
         return _stream(INTERACTIONS, _interactions(store))
     if name == "rejects":
-        return _stream(REJECTS, map(store.log.read, store.log.snapshot().files(REJECT)))
+        snapshot = store.log.snapshot()
+        return _stream(REJECTS, map(snapshot.tombstones.redact, map(store.log.read, snapshot.files(REJECT))))
     if name == "alerts":  # without the wall clock, equal posts give equal tables
         return store.alerts().drop_columns("recorded_at").to_reader()
     return store.derived.table(name).to_reader()

@@ -1,6 +1,7 @@
 """The log: one Delta Lake table, the record of truth."""
 
 import random
+import secrets
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -14,13 +15,15 @@ from deltalake.transaction import CommitProperties
 from riftwatch.errors import RiftwatchError
 from riftwatch.store.data_files import DataFile, read_data_file, write_data_file
 from riftwatch.store.marks import Marks, marks_of
-from riftwatch.store.schema import FORMAT_VERSION, LOG, MARK, RECORDS
+from riftwatch.store.schema import FORMAT_VERSION, LOG, MARK, RECORDS, TOMBSTONE
 from riftwatch.store.storage import Storage
+from riftwatch.store.tombstones import Engraver, Tombstones
 from riftwatch.threads import map_ahead
 
 RETENTION_S = 2 * 3600  # how long a reader can rely on the files of its snapshot
 CHECKPOINT_VERSIONS = 50
 
+_KEY = "riftwatch.key"
 _PROPERTIES = {
     "riftwatch.format": str(FORMAT_VERSION),
     # Statistics on names or text would outlive the rows that they came from.
@@ -53,7 +56,7 @@ class Log:
                     LOG,
                     mode="ignore",
                     partition_by="record",
-                    configuration=_PROPERTIES,
+                    configuration=_PROPERTIES | {_KEY: secrets.token_hex(32)},
                     raise_if_key_not_exists=False,
                 )
             except DeltaError:
@@ -172,6 +175,9 @@ class Snapshot:
         """Oldest first."""
         return [file for file in self.all_files if file.record == record]
 
+    def rows(self, record: str) -> int:
+        return sum(file.rows for file in self.files(record))
+
     def records(self, record: str, columns: Sequence[str] | None = None) -> pa.Table:
         """Every record of one kind, repeats included. Posts are read through `PostView`."""
         empty = RECORDS[record].empty_table()
@@ -181,6 +187,16 @@ class Snapshot:
     @cached_property
     def marks(self) -> Marks:
         return self.log.marks(self.files(MARK))
+
+    @property
+    def key(self) -> bytes:
+        """The secret of this store's tombstones and pseudonyms."""
+        metadata = self.table.metadata()
+        return str(metadata.configuration.get(_KEY, metadata.id)).encode()
+
+    @cached_property
+    def tombstones(self) -> Tombstones:
+        return Tombstones(Engraver(self.key), self.records(TOMBSTONE))
 
 
 def _listed(actions: pa.Table) -> list[DataFile]:

@@ -9,6 +9,8 @@ from riftwatch.store.schema import MARK, RECORDS
 
 # How a source's name begins.
 FILE, PARTITION, REPLAY, FEED = "file:", "partition:", "replay:", "feed:"
+FORGET = "forget:"  # a request that a monitor should act on at once
+PURGE = "purge:"  # the deleted posts that have left the log, as `filtered`
 
 
 class Mark(NamedTuple):
@@ -70,6 +72,9 @@ class Marks:
 
     def finished(self, source: str) -> bool:
         return any(mark.start == 0 and mark.finished for mark in self.stretches(source))
+
+    def purged(self) -> int:
+        return sum(mark.filtered for mark in self.stretches(PURGE))
 
     def cover(self, mark: Mark) -> bool:
         return any(held.start <= mark.start and mark.end <= held.end for held in self.stretches(mark.source))

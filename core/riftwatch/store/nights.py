@@ -7,12 +7,19 @@ from pathlib import Path
 from typing import Any
 
 import filelock
+import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from riftwatch.accounts.names import ACCOUNT_COLUMNS
 from riftwatch.errors import RiftwatchError
 from riftwatch.store.generations import Generations, Numbered
 
 TABLES = ("communities", "cascades", "mentions", "topics")  # those that can be exported
+
+
+class NightInProgressError(RiftwatchError):
+    """Another process holds the lock of the nightly tables."""
 
 
 class Night(Numbered, frozen=True):
@@ -38,13 +45,29 @@ class Nights(Generations[Night]):
         try:
             return filelock.FileLock(self._folder / "lock").acquire(blocking=False)
         except filelock.Timeout as error:
-            raise RiftwatchError(f"{self._folder.parent} is in use by another `nightly`") from error
+            raise NightInProgressError(f"{self._folder.parent} is in use by another `nightly`") from error
 
     def publish(self, night: Night, tables: Mapping[str, pa.Table], sections_html: str) -> None:
         self._switch_to(night, {**tables, "sections": pa.table({"html": [sections_html]})})
+
+    def has_begun(self) -> bool:
+        return self._folder.is_dir()
+
+    def drop_accounts(self, names: pa.Array) -> None:
+        """Take out the rows that name them. The night's other figures stand until the next."""
+        with self.lock():
+            if len(names) and (night := self.manifest()):
+                tables = {name: _without(self._read(night, name), names) for name in (*TABLES, "sections")}
+                self._switch_to(msgspec.structs.replace(night, generation=night.generation + 1), tables)
 
     def sections(self) -> tuple[Night, str]:
         """The night's part of the report, as HTML without names."""
         return self._of_one_generation(
             lambda night: (night, self._read(night, "sections")["html"][0].as_py())
         )
+
+
+def _without(table: pa.Table, names: pa.Array) -> pa.Table:
+    for column in set(ACCOUNT_COLUMNS).intersection(table.column_names):
+        table = table.filter(pc.invert(pc.is_in(table[column], names)))
+    return table

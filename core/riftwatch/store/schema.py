@@ -9,6 +9,7 @@ FORMAT_VERSION = 1
 
 # The log is partitioned by `record`; each kind of record fills only its own columns.
 POST, REJECT, MARK, SETTINGS, ALERT = "post", "reject", "mark", "settings", "alert"
+TOMBSTONE = "tombstone"
 
 RECORDS = {
     POST: pa.schema([*SCORED, ("id_scope", pa.string()), ("rank", pa.int64())]),
@@ -23,7 +24,8 @@ RECORDS = {
             *((f"{name}_us", pa.int64()) for name in ("since", "watermark", "first", "last", "stored")),
         ]
     ),
-    SETTINGS: pa.schema([("settings", pa.string())]),
+    SETTINGS: pa.schema([("settings", pa.string()), ("settings_digest", pa.string())]),
     ALERT: pa.schema([*ALERTS, ("settings_digest", pa.string())]),
+    TOMBSTONE: pa.schema([("kind", pa.string()), ("hint", pa.int64()), ("digest", pa.int64())]),
 }
 LOG = pa.unify_schemas([pa.schema([("record", pa.string())]), *RECORDS.values()])

@@ -20,7 +20,7 @@ from riftwatch.store.data_files import DataFile
 from riftwatch.store.derived import Derived
 from riftwatch.store.log import Log, Snapshot
 from riftwatch.store.nights import Nights
-from riftwatch.store.schema import ALERT, POST, SETTINGS
+from riftwatch.store.schema import ALERT, POST, RECORDS, SETTINGS, TOMBSTONE
 from riftwatch.store.storage import Bucket, Folder
 from riftwatch.store.view import PostView
 
@@ -95,16 +95,16 @@ class Store:
 
     def alerts(self, snapshot: Snapshot | None = None) -> pa.Table:
         """The ledger, oldest first. Rows raised under other settings stay in the log, and are left out."""
-        rows, digest = (snapshot or self.log.snapshot()).records(ALERT), self.settings.digest()
+        rows, digest = (snapshot or self.log.snapshot()).records(ALERT), self.ledger_digest
         ours = rows.filter(pc.equal(rows["settings_digest"], digest)).select(ALERTS.names)
         return ours.sort_by([(name, "ascending") for name in ("raised_at", "side", "kind")])
 
     def warn_if_stale(self) -> None:
         """Results that leave a day open say so themselves; the others claim to cover every post."""
         if (manifest := self.derived.manifest()) and not manifest.overview.open_day:
-            tally = manifest.overview.tally
+            seen, now = manifest.overview, self.log.snapshot()
             unseen = (
-                sum(file.rows for file in self.log.snapshot().files(POST)) - tally.stored - tally.duplicate
+                now.rows(POST) + now.marks.purged() != seen.accepted or now.rows(TOMBSTONE) != seen.tombstones
             )
             if unseen or manifest.settings != self.settings.digest():
                 message = (
@@ -121,17 +121,26 @@ class Store:
             warnings.warn(message, StaleResultsWarning, stacklevel=2)
 
     def reload_settings(self) -> None:
-        self._settings_files = self.log.snapshot().files(SETTINGS) if self.log.exists() else []
-        if not self._settings_files:
+        if not (self.log.exists() and (snapshot := self.log.snapshot()).files(SETTINGS)):
             raise NoStoreError(f"{self.folder} is not a Riftwatch store; `riftwatch run` makes one")
-        text = self.log.read(self._settings_files[0])["settings"][0].as_py()
-        self.settings = msgspec.json.decode(text, type=Settings)
+        stored, self.ledger_digest = _read_settings(snapshot)
+        self._settings_files, self.settings = snapshot.files(SETTINGS), without_forgotten(stored, snapshot)
+
+    def stage_without_forgotten(self, snapshot: Snapshot) -> list[DataFile]:
+        """The log's settings anew, if they name a forgotten account. The ledger of alerts carries on."""
+        stored, ledger_digest = _read_settings(snapshot)
+        settings = without_forgotten(stored, snapshot)
+        return stage_settings(self.log, settings, ledger_digest) if settings != stored else []
 
     def was_rebuilt(self, snapshot: Snapshot) -> bool:
-        """Whether the log has other settings than when they were last loaded."""
-        return snapshot.files(SETTINGS) != self._settings_files
+        """Whether the log has other settings than when they were last loaded. A purge does not count."""
+        files = snapshot.files(SETTINGS)
+        if files != self._settings_files and _read_settings(snapshot)[1] == self.ledger_digest:
+            self._settings_files = files
+        return files != self._settings_files
 
     def check_settings(self, wanted: Settings) -> None:
+        wanted = without_forgotten(wanted, self.log.snapshot())
         if differences := self.settings.differences(wanted.with_topics_of(self.settings)):
             raise RiftwatchError(
                 f"{self.folder} was built with other settings ({', '.join(differences)}). To work it out "
@@ -140,8 +149,21 @@ class Store:
             )
 
 
-def stage_settings(log: Log, settings: Settings) -> list[DataFile]:
-    return log.stage(SETTINGS, pa.table({"settings": [msgspec.json.encode(settings).decode()]}))
+def stage_settings(log: Log, settings: Settings, ledger_digest: str | None = None) -> list[DataFile]:
+    row = {"settings": msgspec.json.encode(settings).decode(), "settings_digest": ledger_digest}
+    return log.stage(SETTINGS, pa.Table.from_pylist([row], RECORDS[SETTINGS]))
+
+
+def without_forgotten(settings: Settings, snapshot: Snapshot) -> Settings:
+    pins = list(settings.pins) if snapshot.files(TOMBSTONE) else []
+    return settings.without(snapshot.tombstones.among(pins)) if pins else settings
+
+
+def _read_settings(snapshot: Snapshot) -> tuple[Settings, str]:
+    """Also their digest as it was before any account was forgotten."""
+    row = snapshot.records(SETTINGS).to_pylist()[0]
+    settings = msgspec.json.decode(row["settings"], type=Settings)
+    return settings, row["settings_digest"] or settings.digest()
 
 
 def _locate_log(folder: Path, url: str | None) -> Log:

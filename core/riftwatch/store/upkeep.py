@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -46,19 +47,18 @@ def prune_history(snapshot: Snapshot) -> None:
 
 
 def vacuum(snapshot: Snapshot, folder: Path, now_s: float) -> None:
-    """Delete the files that the log lists neither now nor at the last sweep, RETENTION_S or more ago."""
+    """Delete the files that no sweep has found listed in the log for RETENTION_S."""
     storage, record = snapshot.log.storage, folder / "unlisted.json"
-    swept_s, suspects = 0.0, set[str]()
-    if record.is_file():
-        swept_s, suspects = msgspec.json.decode(record.read_bytes(), type=tuple[float, set[str]])
-    if suspects and now_s - swept_s < RETENTION_S:
-        return
+    known: dict[str, float] = {}
+    with suppress(FileNotFoundError, msgspec.DecodeError):  # without it, files only wait longer
+        known = msgspec.json.decode(record.read_bytes(), type=dict[str, float])
     found = {path for kind in RECORDS for path in storage.paths(f"record={kind}")}
-    unlisted = found - {file.path for file in snapshot.all_files}
-    for path in unlisted & suspects:
+    since_s = {path: known.get(path, now_s) for path in found - {file.path for file in snapshot.all_files}}
+    for path in [path for path in since_s if now_s - since_s[path] >= RETENTION_S]:
         storage.delete(path)
+        del since_s[path]
     with replacing(record) as file:
-        file.write(msgspec.json.encode((now_s, unlisted - suspects)))
+        file.write(msgspec.json.encode(since_s))
 
 
 def _groups(snapshot: Snapshot) -> Iterator[list[DataFile]]:

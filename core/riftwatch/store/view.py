@@ -1,4 +1,4 @@
-"""The posts of a snapshot, each once. Every reader goes through here.
+"""The posts of a snapshot, each once, less the deleted. Every reader goes through here.
 
 Of the copies of a post, the earliest is kept, then the one of lowest `rank`.
 """
@@ -18,12 +18,14 @@ from riftwatch.day_sorter import DaySorter
 from riftwatch.days import Calendar, to_datetime
 from riftwatch.hashing import hash_rows
 from riftwatch.identity import IDENTITY, in_canonical_order
+from riftwatch.store import tombstones
 from riftwatch.store.data_files import DataFile
 from riftwatch.store.log import Snapshot
 from riftwatch.store.schema import POST
 from riftwatch.threads import map_ahead
 
 _NARROW = (*IDENTITY, "created_at", "rank")
+_NO_ROWS = np.zeros(0, np.int64)
 EVER = 1 << 40  # in days
 
 
@@ -34,7 +36,8 @@ class _Part:
     file: DataFile
     first_us: int
     last_us: int
-    dropped: Array  # the rows that are lesser copies
+    deleted: Array  # rows
+    dropped: Array  # the lesser copies, numbered among the rows that are not deleted
 
 
 class PostView:
@@ -43,11 +46,14 @@ class PostView:
         self.posts_by_day: Counter[int] = Counter()
         self._ranks_by_day: Counter[int] = Counter()
         self._parts: list[_Part] = []
+        self._tombstones, self.deleted = snapshot.tombstones, 0  # rows that await a purge
         keys = []
-        for file, file_keys, times, ranks in map_ahead(self._identify, snapshot.files(POST)):
-            self._parts.append(_Part(file, int(times.min()), int(times.max()), np.zeros(0, np.int64)))
-            self._count(times, ranks, +1)
-            keys.append(file_keys)
+        for file, deleted, file_keys, times, ranks in map_ahead(self._identify, snapshot.files(POST)):
+            self.deleted += len(deleted)
+            if len(times):
+                self._parts.append(_Part(file, int(times.min()), int(times.max()), deleted, _NO_ROWS))
+                self._count(times, ranks, +1)
+                keys.append(file_keys)
         if keys:
             self._drop_copies(keys)
         self.duplicates = sum(len(part.dropped) for part in self._parts)
@@ -87,12 +93,14 @@ class PostView:
                         yield day, in_canonical_order(posts)
 
     def _read(self, part: _Part, columns: Sequence[str]) -> pa.Table:
-        table = self._log.read(part.file, columns)
-        return table.take(np.delete(np.arange(len(table)), part.dropped)) if len(part.dropped) else table
+        return _without(_without(self._log.read(part.file, columns), part.deleted), part.dropped)
 
-    def _identify(self, file: DataFile) -> tuple[DataFile, Array, Array, Array]:
-        *names, times, ranks = self._log.read(file, _NARROW).columns
-        return file, hash_rows(*names), integers(times), integers(ranks)
+    def _identify(self, file: DataFile) -> tuple[DataFile, Array, Array, Array, Array]:
+        deleted = _NO_ROWS
+        if self._tombstones:
+            deleted = np.flatnonzero(self._tombstones.cover(self._log.read(file, tombstones.COLUMNS)))
+        *names, times, ranks = _without(self._log.read(file, _NARROW), deleted).columns
+        return file, deleted, hash_rows(*names), integers(times), integers(ranks)
 
     def _count(self, times: Array, ranks: Array, sign: int) -> None:
         days = self._calendar.days_of(times)
@@ -117,7 +125,7 @@ class PostView:
             rows = np.flatnonzero(find_sorted(repeated, keys[number]) >= 0)
             if len(rows) == 0:
                 return np.zeros((6, 0), np.int64)
-            *names, times, ranks = self._log.read(self._parts[number].file, _NARROW).take(rows).columns
+            *names, times, ranks = self._read(self._parts[number], _NARROW).take(rows).columns
             # Among tens of millions of posts two may share 64 bits by chance, but not 128.
             identity = (keys[number][rows].view(np.int64), hash_rows(*reversed(names)).view(np.int64))
             return np.stack([*identity, integers(times), integers(ranks), np.full(len(rows), number), rows])
@@ -130,3 +138,7 @@ class PostView:
         starts = run_starts(numbers[order])
         for number, dropped in zip(numbers[order[starts]], np.split(rows[order], starts[1:]), strict=False):
             self._parts[number].dropped = dropped
+
+
+def _without(table: pa.Table, rows: Array) -> pa.Table:
+    return table.take(np.delete(np.arange(len(table)), rows)) if len(rows) else table

@@ -1,0 +1,78 @@
+"""Takes what was deleted out of the log's files and the nightly tables. Done by the lock's holder."""
+
+from collections.abc import Callable
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.accounts.names import spellings
+from riftwatch.store import tombstones
+from riftwatch.store.data_files import DataFile
+from riftwatch.store.log import Snapshot
+from riftwatch.store.marks import PURGE, Mark, marks_table
+from riftwatch.store.nights import NightInProgressError
+from riftwatch.store.schema import MARK, POST, REJECT, SETTINGS
+from riftwatch.store.store import Store
+from riftwatch.threads import map_ahead
+
+
+def purge(store: Store) -> bool:
+    """Only files that hold something deleted are written again. The old ones stay until a vacuum.
+
+    1. Take the names out of the nightly tables, while the log still says which they are.
+    2. Write new files, which nobody sees yet.
+    3. Swap them in, with a mark that counts the rows as filtered, in one commit.
+
+    Returns False if it must wait for a nightly batch, which may have read the posts before they were deleted.
+    """
+    log, snapshot = store.log, store.log.snapshot()
+    if not (deleted := snapshot.tombstones):
+        return True
+
+    def holding(record: str, test: Callable[[DataFile], bool]) -> list[DataFile]:
+        files = snapshot.files(record)
+        return [file for file, holds in zip(files, map_ahead(test, files), strict=True) if holds]
+
+    def written_again(file: DataFile) -> list[DataFile]:
+        rows = log.read(file)
+        kept = rows.filter(~deleted.cover(rows)) if file.record == POST else deleted.redact(rows)
+        return log.stage(file.record, kept)
+
+    old = holding(POST, lambda file: bool(deleted.cover(log.read(file, tombstones.COLUMNS)).any()))
+    if old and store.nights.has_begun():
+        try:
+            store.nights.drop_accounts(_departed(snapshot, old))
+        except NightInProgressError:
+            return False
+    old += holding(REJECT, lambda file: deleted.redact(rejects := log.read(file)) != rejects)
+
+    new: list[DataFile] = []
+    try:
+        for files in map_ahead(written_again, old):
+            new += files
+        if purged := sum(file.rows for file in old) - sum(file.rows for file in new):
+            new += log.stage(MARK, marks_table([Mark(PURGE, 0, 0, filtered=purged)]))
+        if settings := store.stage_without_forgotten(snapshot):
+            old, new = old + snapshot.files(SETTINGS), new + settings
+    except OSError:
+        log.discard(new)  # or each new attempt would take more of a full disk
+        raise
+    if old and not log.commit(new, old):
+        log.discard(new)
+        return False
+    return True
+
+
+def _departed(snapshot: Snapshot, affected: list[DataFile]) -> pa.Array:
+    """The names of the authors who have deleted posts and no others."""
+
+    def authors(file: DataFile, deleted: bool) -> pa.Array:
+        posts = snapshot.log.read(file, tombstones.COLUMNS)
+        posts = posts.filter(snapshot.tombstones.cover(posts) == deleted)
+        handles = pc.utf8_lower(posts["author_handle"])
+        return spellings(posts["platform"], posts["author_id"], handles)["name"].unique()
+
+    names = pa.concat_arrays(map_ahead(lambda file: authors(file, deleted=True), affected)).unique()
+    for staying in map_ahead(lambda file: authors(file, deleted=False), snapshot.files(POST)):
+        names = names.filter(pc.invert(pc.is_in(names, staying)))
+    return names

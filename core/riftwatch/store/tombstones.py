@@ -1,0 +1,154 @@
+"""Tombstones: keyed hashes of what was deleted, which recognise it without saying what it was.
+
+Whether a row is deleted depends on that row and the tombstones alone, and so not on which came first.
+"""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.arrays import distinct, find_sorted, integers
+from riftwatch.compiled import Array, Column, whole
+from riftwatch.hashing import hash_rows
+from riftwatch.identity import may_be_row_number
+from riftwatch.store.schema import RECORDS, TOMBSTONE
+
+# Each kind of tombstone for posts, and what a post must match besides the platform.
+BY_POST, BY_POST_AND_AUTHOR, BY_POST_AND_HANDLE = "post", "post and author", "post and handle"
+BY_AUTHOR, BY_HANDLE = "author", "handle"
+_MATCHED = {
+    BY_POST: ("id",),
+    BY_POST_AND_AUTHOR: ("id", "author_id"),
+    BY_POST_AND_HANDLE: ("id", "author_handle"),
+    BY_AUTHOR: ("author_id",),
+    BY_HANDLE: ("handle_without_id",),  # with an id, it may be the handle's next owner
+}
+_WORD = "word"  # a name in lower case, to be kept out of rejects and settings
+
+_OWN = ("id", "author_id", "author_handle")
+_REPOSTED = ("repost_post_id", "repost_author_id", "repost_author_handle")
+COLUMNS = ("platform", *_OWN, *_REPOSTED)
+
+# Where a name may begin and end in a row that could not be read: ann, ann.example, did:plc:ann, Ann Lee.
+_WORDS = [re.compile(rf"\w(?:{inner}*\w)?") for inner in (r"\w", r"[\w.@-]", r"[\w.:-]", r'[^",;\t]')]
+_REJECTS_AT_ONCE = 256
+
+
+def keyed_hash(key: bytes, *names: str, size: int = 8) -> bytes:
+    return hashlib.blake2b(msgspec.json.encode(names), key=key, digest_size=size).digest()
+
+
+class Engraver:
+    """Makes the tombstones of one store."""
+
+    def __init__(self, key: bytes) -> None:
+        self._key = key
+
+    def for_deletions(self, deletions: pa.Table) -> pa.Table:
+        """An id that may be a row number counts only together with its author."""
+        accounts = deletions.filter(deletions["id"].is_null())
+        short = may_be_row_number(deletions["id"])
+        numbered, posts = deletions.filter(short), deletions.filter(pc.invert(short))
+        return pa.concat_tables(
+            [
+                self.for_posts(BY_AUTHOR, accounts),
+                self.for_posts(BY_POST_AND_AUTHOR, numbered),
+                self.for_posts(BY_POST, posts),
+                self.for_words(accounts["author_id"]),
+                # A raw event may have only the last part of an address.
+                self.for_words(pc.replace_substring_regex(posts["id"], r"^.*/([^/]{10,})$", r"\1")),
+            ]
+        )
+
+    def for_posts(self, kind: str, posts: pa.Table) -> pa.Table:
+        return self._engrave(kind, [posts[name] for name in ("platform", *_MATCHED[kind])])
+
+    def for_words(self, words: Column) -> pa.Table:
+        return self._engrave(_WORD, [pc.utf8_lower(words)])
+
+    def hints(self, kind: str, names: Sequence[Column]) -> Array:
+        """32 bits of a quick hash, which spare nearly every post the slow one."""
+        seed = int.from_bytes(keyed_hash(self._key, kind))
+        hashes = hash_rows(*names, start=np.full(len(names[0]), seed, np.uint64))
+        return (hashes >> np.uint64(32)).astype(np.int64)
+
+    def digests(self, kind: str, names: Sequence[Column]) -> Array:
+        rows = zip(*(column.to_pylist() for column in names), strict=True)
+        return np.frombuffer(b"".join(keyed_hash(self._key, kind, *row) for row in rows), "<i8")
+
+    def _engrave(self, kind: str, names: Sequence[Column]) -> pa.Table:
+        names = [column.filter(_all_given(names)) for column in names]
+        columns = [[kind] * len(names[0]), self.hints(kind, names), self.digests(kind, names)]
+        return pa.table(columns, schema=RECORDS[TOMBSTONE])
+
+
+class Tombstones:
+    def __init__(self, engraver: Engraver, rows: pa.Table) -> None:
+        self._engraver, self._count = engraver, len(rows)
+        self._by_kind: dict[str, tuple[Array, Array]] = {}
+        for kind in rows["kind"].unique().to_pylist():
+            of_kind = rows.filter(pc.equal(rows["kind"], kind))
+            self._by_kind[kind] = distinct(integers(of_kind["hint"])), distinct(integers(of_kind["digest"]))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def cover(self, posts: pa.Table) -> Array:
+        """Which posts are deleted. A repost goes with its original, whose words it holds."""
+        deleted = np.zeros(len(posts), bool)
+        for naming in (_OWN, _REPOSTED):
+            names = matched_names(posts.select(["platform", *naming]).rename_columns(["platform", *_OWN]))
+            for kind, matched in _MATCHED.items():
+                deleted |= self._hold(kind, [names[name] for name in ("platform", *matched)])
+        return deleted
+
+    def among(self, words: Sequence[str]) -> set[str]:
+        """Those of some names that have been forgotten."""
+        held = self._hold(_WORD, [pc.utf8_lower(pa.array(words, pa.string()))])
+        return {words[row] for row in np.flatnonzero(held).tolist()}
+
+    def redact(self, rejects: pa.Table) -> pa.Table:
+        """A reject that names something deleted is still counted, but loses its raw row."""
+        if _WORD not in self._by_kind:
+            return rejects
+        raws = rejects["raw"].to_pylist()
+        for start in range(0, len(raws), _REJECTS_AT_ONCE):
+            words = [_words_in(raw or b"") for raw in raws[start : start + _REJECTS_AT_ONCE]]
+            forgotten = self.among(list(set().union(*words)))
+            for row, in_row in enumerate(words, start):
+                if in_row & forgotten:
+                    raws[row] = None
+        return rejects.set_column(rejects.schema.get_field_index("raw"), "raw", pa.array(raws, pa.binary()))
+
+    def _hold(self, kind: str, names: Sequence[Column]) -> Array:
+        held = np.zeros(len(names[0]), bool)
+        if kind in self._by_kind and (given := _all_given(names)).any():
+            hints, digests = self._by_kind[kind]
+            rows = np.flatnonzero(given & (find_sorted(hints, self._engraver.hints(kind, names)) >= 0))
+            if len(rows):
+                suspects = [column.take(rows) for column in names]
+                held[rows] = find_sorted(digests, self._engraver.digests(kind, suspects)) >= 0
+        return held
+
+
+def matched_names(posts: pa.Table) -> pa.Table:
+    """The columns by which tombstones know posts."""
+    handles = pc.utf8_lower(posts["author_handle"])
+    names = posts.select(["platform", "id", "author_id"]).append_column("author_handle", handles)
+    return names.append_column("handle_without_id", pc.if_else(posts["author_id"].is_null(), handles, None))
+
+
+def _all_given(names: Sequence[Column]) -> Array:
+    valid = [whole(column).is_valid().to_numpy(zero_copy_only=False) for column in names]
+    given: Array = np.logical_and.reduce(valid)
+    return given
+
+
+def _words_in(raw: bytes) -> set[str]:
+    text = raw.decode(errors="replace")
+    return {word for pattern in _WORDS for word in pattern.findall(text)}

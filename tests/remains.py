@@ -1,0 +1,34 @@
+"""What is left in a store, with every file decoded."""
+
+import time
+
+import numpy as np
+import pyarrow.parquet as pq
+
+from riftwatch.store import Store
+from riftwatch.store.log import RETENTION_S
+from riftwatch.store.upkeep import vacuum
+
+
+def decoded(path):
+    if path.suffix == ".parquet":
+        file = pq.ParquetFile(path)
+        return repr((file.read().to_pydict(), file.metadata.to_dict())).encode()
+    if path.suffix == ".npz":
+        with np.load(path) as arrays:
+            return b"".join(arrays[name].tobytes() for name in arrays)
+    return path.read_bytes()
+
+
+def places_with(store, *words):
+    """The parts of the store, such as `derived` or `record=post`, in which any of the words is found."""
+    files = [path.relative_to(store) for path in store.rglob("*") if path.is_file()]
+    return {
+        path.parts[path.parts[0] == "log"]
+        for path in files
+        if any(word.lower().encode() in decoded(store / path).lower() for word in words)
+    }
+
+
+def hours_later(store):
+    vacuum(Store.open(store).log.snapshot(), store, time.time() + RETENTION_S)
