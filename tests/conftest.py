@@ -1,12 +1,12 @@
 import os
 import shutil
 from functools import cache
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
+from helpers import SHARED
 from riftwatch.debate import load_debate
 from riftwatch.run import run
 from riftwatch.simulation import Scenario, write_simulation
@@ -20,10 +20,9 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def shared():
     """Other people's corpora and samples, which are not part of the project."""
-    folder = Path(os.environ.get("RIFTWATCH_SHARED", Path(__file__).parents[2] / "shared"))
-    if not (folder / "data").is_dir():
+    if not (SHARED / "data").is_dir():
         pytest.skip("the public corpora are not here; docs/development.md says where they come from")
-    return folder
+    return SHARED
 
 
 @pytest.fixture(scope="session")

@@ -2,9 +2,11 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pandas as pd
 
@@ -17,6 +19,7 @@ from riftwatch.store.store import NoStoreError, Store
 
 TOML = 'name = "pets"\nsides.cats.hashtags = ["CatsRule"]\nsides.dogs.hashtags = ["DogsRule"]\n'
 DEBATE = parse_debate(TOML)
+SHARED = Path(os.environ.get("RIFTWATCH_SHARED", Path(__file__).parents[2] / "shared"))
 COMMAND = [sys.executable, "-m", "riftwatch_cli"]
 
 # Monday 1 March 2021: two accounts a side, each friendly at home and rude abroad.

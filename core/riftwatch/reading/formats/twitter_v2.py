@@ -20,6 +20,10 @@ class Nothing(msgspec.Struct, forbid_unknown_fields=True):
     """R writes a missing list as {}."""
 
 
+class Unread(msgspec.Struct, gc=False):
+    """An object of which only the presence matters."""
+
+
 class User(msgspec.Struct, gc=False):
     id: Scalar = None
     username: Scalar = None
@@ -52,7 +56,7 @@ class Reference(Tweet, gc=False):
 
 
 class LoneTweet(Tweet, gc=False):
-    public_metrics: Any = None
+    public_metrics: Unread | None = None
     edit_history_tweet_ids: Any = None
 
     def __post_init__(self) -> None:
