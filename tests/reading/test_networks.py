@@ -1,11 +1,13 @@
 """Files of Bluesky and Mastodon."""
 
 import json
+from datetime import datetime
 
+import pandas as pd
 import pytest
 
-from helpers import run_files
-from networks import POST, REPOST, account, as_v2, at, commit, event, repost, skeet, toot, uri
+from helpers import QUARREL, run_files, write_posts
+from networks import NOON, POST, REPOST, account, as_v2, at, commit, event, repost, skeet, toot, uri
 from reading.samples import as_lines, column, given_fields, read
 from reading.test_inspect import facts
 from riftwatch.debate import parse_debate
@@ -120,6 +122,33 @@ def test_a_private_toot_is_neither_stored_nor_kept_as_a_reject(tmp_path):
     toots = [toot(1, "ann", to, "hi", visibility=to) for to in ("direct", "private", "unlisted")]
     batch = read(tmp_path, as_lines(*toots))
     assert (column(batch, "id"), batch.notices, batch.rows) == (["https://a.example/s/unlisted"], 2, 3)
+
+
+def as_skeet(seconds, author, id, text, target):
+    return skeet(seconds, author, id, text, parent=uri(target, "0"))
+
+
+def as_view(seconds, author, id, text, target):
+    record = as_skeet(seconds, author, id, text, target)["commit"]["record"]
+    view = {"uri": uri(author, id), "author": {"did": f"did:plc:{author}"}, "record": record}
+    return view | {"indexedAt": at(seconds).isoformat()}
+
+
+def as_toot(seconds, author, id, text, target):
+    return toot(seconds, author, id, f"@{target} {text}", mentions=[account(target)])
+
+
+@pytest.mark.parametrize("write", [as_skeet, as_view, as_toot])
+def test_one_debate_gives_the_same_weeks_as_in_a_table(tmp_path, write):
+    posts = []
+    for id, author, time, text in QUARREL:
+        target, words = text[1:].split(" ", 1)
+        posts.append(write((datetime.fromisoformat(time) - NOON).total_seconds(), author, id, words, target))
+    (tmp_path / "posts").write_bytes(as_lines(*posts))
+    weeks = run_files(tmp_path / "store", tmp_path / "posts").weeks()
+    plain = run_files(tmp_path / "plain", write_posts(tmp_path / "plain.csv", QUARREL)).weeks()
+    pd.testing.assert_frame_equal(weeks, plain)
+    assert weeks.out_pairs.tolist() == [1, 1]
 
 
 def test_dates_that_an_app_made_up_are_ignored(shared, tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 from helpers import TOML
 from local_network import local_network
-from networks import POST, at_us, commit, event, repost, skeet, toot, update, uri
+from networks import POST, as_v2, at_us, commit, event, repost, skeet, toot, update, uri
 from riftwatch.clock import find_gaps
 from riftwatch.debate import load_debate, parse_debate
 from riftwatch.errors import RiftwatchError
@@ -180,6 +180,51 @@ def test_a_thread_that_fails_is_asked_for_again(rig):
                 asyncio.run(visit(Threads(f"http://{server.address}", run.memory, run.recorder)))
             unanswered.append(len(server.threads["1"]))
     assert (unanswered, rig.kept) == ([2, 1, 1, 0], ["1", "3"])
+
+
+FACET = {"index": {"byteStart": 0, "byteEnd": 4}, "features": [{"did": "did:plc:bob"}]}
+SKEET = skeet(1, "ann", "1", "@b.c #CatsRule", uri("bob", "2"), quote=uri("cy", "3"), facets=[FACET])
+TOOT = toot(
+    1, "ann", "1", "#CatsRule", toot(0, "bob", "2", ""), quote={"quoted_status": toot(0, "cy", "3", "")}
+)
+ODD = [
+    None,
+    True,
+    -1,
+    10**30,
+    1.5,
+    "",
+    "\ud83d",
+    "0001-01-01T00:00:00+23:00",
+    "9999-12-31T23:59:59Z",
+    [],
+    {},
+    [None],
+]
+
+
+def spoilt(value):
+    """Copies, each with one part replaced by something odd."""
+    yield from ODD
+    if isinstance(value, dict):
+        yield from (value | {key: odd} for key in value for odd in spoilt(value[key]))
+    if isinstance(value, list):
+        yield from ([odd] for item in value for odd in spoilt(item))
+
+
+@pytest.mark.parametrize(
+    ("network", "frames"),
+    [
+        (BLUESKY, list(spoilt(SKEET))),
+        (Bluesky("ws://127.0.0.1/v2"), list(spoilt(as_v2(SKEET)))),
+        (MASTODON, [*map(update, spoilt(TOOT)), *spoilt(update(TOOT))]),
+    ],
+    ids=["v1", "v2", "mastodon"],
+)
+def test_whatever_a_frame_holds_the_rows_add_up(rig, network, frames):
+    rig.run(*frames, network=network)
+    assert rig.batch.rows == len(frames)
+    assert min(len(rig.batch.posts), len(rig.batch.rejects)) > 0
 
 
 def test_two_feeds_cannot_share_a_memory(rig):

@@ -37,7 +37,7 @@ class EventV1(msgspec.Struct, gc=False):
 
 
 class Payload(Commit, kw_only=True, gc=False):
-    type: Annotated[str, msgspec.Meta(pattern=r"^network\.bsky\.")] = msgspec.field(name="$type")
+    type: str = msgspec.field(name="$type")
     seq: Count | None = None
     did: str = ""
     time: Annotated[datetime, msgspec.Meta(tz=True)] = _EPOCH  # an #info has none
