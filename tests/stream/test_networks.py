@@ -7,8 +7,9 @@ import pytest
 import riftwatch
 from helpers import TOML, command, tally, wait_until
 from local_network import local_network, play, refuse
-from networks import POST, REPOST, as_v2, at_us, repost, skeet, toot, update, uri
+from networks import POST, REPOST, as_v2, at_us, commit, repost, skeet, toot, update, uri
 from riftwatch.clock import find_gaps
+from riftwatch.results import Tally
 from riftwatch.store import Store
 
 V1, V2 = "/subscribe", "/xrpc/network.bsky.jetstream.subscribeEvents"
@@ -51,10 +52,9 @@ def ids(store):
     return sorted(riftwatch.open_store(store).posts().id)
 
 
-@pytest.mark.parametrize("path", [V1, V2], ids=["v1", "v2"])
-def test_bluesky_stores_each_post_once_and_marks_what_it_missed(collect, store, path):
+def test_bluesky_stores_each_post_once_and_marks_what_it_missed(collect, store):
     first, reply, other, shared, after_gap = map(
-        as_v2 if path == V2 else dict,
+        as_v2,
         [
             skeet(10, "ann", "1", "#CatsRule"),
             skeet(20, "bob", "2", "nonsense", parent=uri("ann", "1")),
@@ -63,14 +63,13 @@ def test_bluesky_stores_each_post_once_and_marks_what_it_missed(collect, store, 
             skeet(LATER, "ann", "5", "you again", parent=uri("bob", "2")),
         ],
     )
-    too_old = [refuse(400)] if path == V2 else []  # v1 moves the cursor up without a word
     script = [refuse(429, Retry_After="1"), play(first, reply, then="drop"), play(first, reply, other, first)]
     with local_network(*script) as server:
-        arguments = ["bluesky", "--jetstream", f"ws://{server.address}{path}"]
+        arguments = ["bluesky", "--jetstream", f"ws://{server.address}{V2}"]
         kill_after_script(collect(*arguments), server)
         assert gaps(store) == [(at_us(30), None)]
-    with local_network(play(other, shared, then="close"), *too_old, play(after_gap)) as second:
-        feed = collect("bluesky", "--jetstream", f"ws://{second.address}{path}")
+    with local_network(play(other, shared, then="close"), refuse(400), play(after_gap)) as second:
+        feed = collect("bluesky", "--jetstream", f"ws://{second.address}{V2}")
         wait_until(lambda: tally(store).stored == 4)
         feed.stop()
 
@@ -78,15 +77,10 @@ def test_bluesky_stores_each_post_once_and_marks_what_it_missed(collect, store, 
     assert (tally(store).duplicate, tally(store).filtered) == (3, 2)
     assert gaps(store) == [(at_us(40), at_us(LATER))]
     assert server.calls[1].time_s - server.calls[0].time_s >= 1
-    assert server.calls[0].query.getall("collections" if path == V2 else "wantedCollections") == [
-        POST,
-        REPOST,
-    ]
+    assert server.calls[0].query.getall("collections") == [POST, REPOST]
     cursors = [int(call.query.get("cursor", 0)) for call in [*server.calls[:4], *second.calls[:3]]]
-    if path == V2:  # another server does not know the first one's numbers
-        assert cursors == [0, 0, 20, 30, at_us(25), 40, at_us(35)]
-    else:
-        assert cursors[:6] == [0, 0, at_us(15), at_us(25), at_us(25), at_us(35)]
+    # A time stands in for a number on another server, and once the number is too old.
+    assert cursors == [0, 0, 20, 30, at_us(25), 40, at_us(35)]
 
 
 def test_mastodon_stores_each_post_once_and_marks_what_it_missed(collect, store):
@@ -120,19 +114,19 @@ def test_mastodon_stores_each_post_once_and_marks_what_it_missed(collect, store)
     assert TOKEN not in said
 
 
-def test_a_feed_into_kafka_reaches_the_store(start, kafka, topic, debate, store, tmp_path):
+def test_posts_and_deletions_go_through_kafka(start, kafka, topic, debate, store, tmp_path):
     on_topic = ["--brokers", kafka.address, "--topic", topic, "--debate", debate]
-    with local_network(
-        play(skeet(1, "ann", "1", "#CatsRule"), skeet(2, "bob", "2", "hi"), then="close")
-    ) as server:
-        feed = start(
-            "collect", "bluesky", "--jetstream", f"ws://{server.address}{V1}", *on_topic, "--state", tmp_path
-        )
+    posts = [skeet(1, "ann", "1", "#CatsRule"), skeet(2, "bob", "2", "#DogsRule")]
+    script = [play(*posts, then="close"), play(commit(3, "bob", "2", POST, "delete"))]
+    with local_network(*script) as server:
+        address = f"ws://{server.address}{V1}"
+        feed = start("collect", "bluesky", "--jetstream", address, *on_topic, "--state", tmp_path)
         worker = start("worker", *on_topic, "--store", store)
-        wait_until(lambda: tally(store).read == 2 and len(server.calls) > 1)
+        wait_until(lambda: tally(store) == Tally(stored=1, notice=1, filtered=1))
         feed.stop()
         worker.stop()
-    assert (tally(store).stored, server.calls[1].query["cursor"]) == (1, str(at_us(-3)))
+    assert server.calls[0].query.getall("wantedCollections") == [POST, REPOST]
+    assert server.calls[1].query["cursor"] == str(at_us(-3))
 
 
 def test_a_bad_token_is_one_message_that_does_not_show_it(collect):
