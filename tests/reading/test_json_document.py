@@ -60,6 +60,11 @@ def test_an_array_cut_in_its_first_row_is_refused(tmp_path):
         read(tmp_path, ARRAY[:20])
 
 
+def test_one_huge_object_is_refused_for_its_length(tmp_path):
+    with pytest.raises(RiftwatchError, match=reasons.LONG_ROW):
+        read(tmp_path, json.dumps({"data": ["x" * 2 * MAX_ROW_BYTES]}, indent=1))
+
+
 @pytest.mark.parametrize("contain", [lambda rows: as_lines(*rows), json.dumps], ids=["lines", "array"])
 def test_nesting_is_limited(tmp_path, contain):
     def nested(depth):

@@ -165,6 +165,8 @@ def _mend(line: bytes) -> bytes | None:
 
 def _why_not(line: bytes, shapes: Sequence[Shape]) -> str:
     """The complaint of the shape that the line is most like."""
+    if len(line) > MAX_ROW_BYTES:
+        return reasons.LONG_ROW
     try:
         line.decode()
         if not isinstance(members := msgspec.json.decode(line), dict):
