@@ -22,6 +22,7 @@ import msgspec
 
 from riftwatch.debate import Input
 from riftwatch.reading import open_archive
+from riftwatch.reading.formats import SHAPES
 from riftwatch.reading.formats.companion import PREAMBLE
 from riftwatch.reading.json_document import is_document
 from riftwatch.reading.json_lines import shapes_of
@@ -73,7 +74,7 @@ def compare(name: str, sample: Path, path: Path, database: duckdb.DuckDBPyConnec
     if path.suffix == ".csv":
         bare, typed = seconds(partial(with_duckdb, database, path)), ""
     else:
-        shapes = shapes_of(map(bytes, json_rows(sample)), "JSON", "row")
+        shapes = shapes_of(map(bytes, json_rows(sample)), SHAPES, "JSON", "row")
         bare = seconds(partial(with_msgspec, path, msgspec.json.Decoder().decode))
         typed = f"{seconds(partial(with_msgspec, path, shapes[0].decoder())) / ours:.2f}"
     speed = path.stat().st_size / ours / 1e6

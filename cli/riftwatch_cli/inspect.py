@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import sys
+import textwrap
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -19,20 +20,23 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("patterns", metavar="FILE...", nargs=-1, required=True)
 @option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the summary.")
-@option("--debate", "debate_file", type=FILE, help="A debate's TOML file, for its [input] settings.")
+@option(
+    "--debate", "debate_file", type=FILE, help="A debate's TOML file, for its seeds, [input] and [columns]."
+)
 def inspect(patterns: tuple[str, ...], as_json: bool, debate_file: Path | None) -> None:
-    """Say what some files, folders or globs hold. Nothing is stored."""
+    """Say what some files, folders or globs hold, and which analyses they can support. Nothing is stored."""
     from riftwatch.debate import Input, load_debate
     from riftwatch.reading import find_files, open_archive
     from riftwatch.reading.survey import survey
 
-    settings = load_debate(debate_file).input if debate_file else Input()
+    debate = load_debate(debate_file) if debate_file else None
+    settings = debate.input if debate else Input()
     archives = [open_archive(path, settings) for path in find_files(patterns)]
     size = sum(archive.size for archive in archives)
     with click.progressbar(
         length=size, label="Reading", file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
-        found = survey(archives, bar.update)
+        found = survey(archives, bar.update, debate)
     if as_json:
         click.echo(json.dumps(dataclasses.asdict(found), indent=2, default=_iso))
     else:
@@ -63,4 +67,13 @@ def _summary(found: "Survey") -> Iterator[str]:
     yield from (f"{label:<12}{value}" for label, value in facts.items())
     for problem in found.problems:
         yield f"{problem.rows:>10,}  {problem.reason} (first at {problem.source}:{problem.position})"
+    if support := found.support:
+        yield ""
+        for topic in ("stance", "affect", "cascades", "languages", "gaps"):
+            yield textwrap.fill(
+                getattr(support, topic),
+                100,
+                initial_indent=f"{topic.title():<12}",
+                subsequent_indent=" " * 12,
+            )
     yield from (f"Note: {note}" for note in found.notes)

@@ -25,6 +25,8 @@ class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     encoding: str = "utf-8"
     day_first: bool | None = None
+    sheet: str | None = None
+    columns: dict[str, str] = {}  # written as a table of its own, [columns]
 
 
 class Debate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -61,6 +63,8 @@ def parse_debate(toml: str) -> Debate:
         document = tomllib.loads(toml)
     except tomllib.TOMLDecodeError as error:
         raise RiftwatchError(f"not valid TOML: {error}") from error
+    if "columns" in document and isinstance(document.setdefault("input", {}), dict):
+        document["input"]["columns"] = document.pop("columns")
     try:
         debate = msgspec.convert(document, Debate)
     except msgspec.ValidationError as error:

@@ -206,7 +206,7 @@ def test_reposts_are_told_by_their_text_and_are_never_replies(tmp_path, write):
 def test_a_missing_or_repeated_column_is_named(tmp_path, write):
     with pytest.raises(RiftwatchError, match=r"posts: .*(no column named|it lacks) created_at"):
         read(tmp_path, write(ROWS, ("id", "author", "when", "text", "reply_to")))
-    with pytest.raises(RiftwatchError, match="more than one column is named text"):
+    with pytest.raises(RiftwatchError, match=r"more than one column is named [tT]ext"):
         read(tmp_path, write(ROWS, ("id", "author", "created_at", "text", "Text")))
 
 

@@ -65,10 +65,10 @@ def test_a_pattern_must_match(tree, pattern, cause):
         (gzip.compress(b"a.csv".ljust(257, b"\0") + b"ustar\0"), "tar archive"),
         (b"[ ]", "empty"),
         (b'{\n  "id": "1"\n}', "row 1: not a post in a known shape"),
-        (as_lines({"id": "1", "author_id": "2", "created_at": NOON, "text": "a"}), "it lacks author"),
+        (as_lines({"id": "1", "who": "2", "created_at": NOON, "text": "a"}), "it lacks author"),
         (as_lines(plain(author={"username": "ann"})), "got `object` - at `author`"),
-        (b"Dear diary,\nnothing today", "no header names the columns id, author, created_at, text"),
-        (b"Title\nid;user;created_at;text\n", "no column named author; .* has id, user, created_at, text"),
+        (b"Dear diary,\nnothing today", "no header names the columns author, created_at, text"),
+        (b"Title\nid;who;created_at;text\n", "no column named author; .* has id, who, created_at, text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

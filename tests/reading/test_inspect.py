@@ -3,11 +3,13 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from helpers import TOML
 from reading.samples import HEADER, NOON, as_csv, as_lines, parquet_of, plain, tweet
 from riftwatch.debate import Input
 from riftwatch.errors import RiftwatchError
 from riftwatch.reading import open_archive, reasons
 from riftwatch.reading.normalise import DAMAGED_IDS
+from riftwatch.reading.survey import REUSED_IDS
 from riftwatch_cli.inspect import inspect
 
 
@@ -27,7 +29,9 @@ def folder(tmp_path):
 
 
 def test_posts_and_authors_count_once_across_files(folder):
-    assert facts(folder) == {
+    found = facts(folder)
+    del found["support"]
+    assert found == {
         "format": "plain_csv+twitter_v1",
         "files": 2,
         "posts": 6,
@@ -78,19 +82,44 @@ def test_the_debate_gives_the_input_settings(tmp_path):
     assert facts(tmp_path, "--debate", tmp_path / "d.toml")["first"] == "2021-03-04T00:00:00Z"
 
 
+def test_the_summary_says_what_the_files_can_support(tmp_path):
+    texts = ["@bob @stranger @ann hi #CatsRule", "RT @cy: hi", "@cy hi"]
+    rows = zip("123", ("ann", "bob", "bob"), ("01", "02", "05"), texts, ("en", "ga", "und"), strict=True)
+    rows = [(id, author, f"2021-03-{day}", text, language) for id, author, day, text, language in rows]
+    (tmp_path / "a.csv").write_bytes(as_csv(rows, ("id", "user", "created_at", "text", "language")))
+    (tmp_path / "d.toml").write_text(TOML)
+    found = facts(tmp_path, "--debate", tmp_path / "d.toml")
+    assert found["notes"] == ["Columns were read thus: user as author."]
+    assert found["support"] == {
+        "stance": "Not without other seeds for dogs: 33.3% of posts have a hashtag. "
+        "Posts with a seed hashtag: cats 1, dogs 0.",
+        "affect": "Barely: 2 of 3 mentions, replies and quotes (66.7%) "
+        "name an account that posts or is reposted here, and so can have a side.",
+        "cascades": "Yes, by matching texts: 1 of 1 reposts do not name their original.",
+        "languages": "en 33.3%, ga 33.3%, other or untold 33.3%. Sentiment is scored for English only.",
+        "gaps": "No posts on 2 of 5 days (UTC). The longest gap is from 2021-03-03 to 2021-03-04.",
+        "mentions_resolved": 2 / 3,
+    }
+    assert "Stance      Yes, given seeds" in output(tmp_path)
+
+
+def test_an_id_that_may_be_the_accounts_gets_a_note(tmp_path):
+    (tmp_path / "a.csv").write_text(f"{HEADER}\n7,ann,2021-03-01,a\n7,ann,2021-03-02,b")
+    assert facts(tmp_path)["notes"] == [REUSED_IDS]
+
+
 def test_public_samples_are_counted_right_or_refused(shared):
-    counted = []
-    for name, expected in json.loads((shared / "formats/expected.json").read_text()).items():
-        if name.startswith("twitter_v1/"):
-            found = facts(shared / "formats" / name)
-            keys = ("posts", "authors", "reposts", "replies", "first", "last")
-            assert [found[key] for key in keys] == [expected[key] for key in keys]
-            assert found["rejected"] == 0
-            counted.append(name)
-        elif (shared / "formats" / name).is_file():
-            with pytest.raises(RiftwatchError):
-                open_archive(shared / "formats" / name, Input())
-    assert len(counted) == 2
+    samples = json.loads((shared / "formats/expected.json").read_text())
+    samples = {name: expected for name, expected in samples.items() if expected["posts"]}
+    with pytest.raises(RiftwatchError, match="no column named author or created_at"):
+        open_archive(shared / "formats/kaggle_csv/text_only.csv", Input())
+    for name, expected in samples.items():
+        found = facts(shared / "formats" / name)
+        keys = ("posts", "authors", "reposts", "replies", "first", "last")
+        told = {key: expected[key] for key in keys if expected[key] is not None}
+        assert {key: found[key] for key in told} == told, name
+        assert found["rejected"] == expected["notes"].get("unparseable_lines", 0), name
+    assert len(samples) == 27
 
 
 @pytest.mark.parametrize(

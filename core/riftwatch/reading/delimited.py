@@ -9,6 +9,7 @@ import pyarrow as pa
 from riftwatch.compiled import Array
 from riftwatch.reading import framing, reasons
 from riftwatch.reading.extract import Container, Extract, Slice
+from riftwatch.reading.formats.layout import Layout
 from riftwatch.reading.framing import Dialect, Frames, frame, gather
 from riftwatch.reading.header import Header
 from riftwatch.reading.text_file import TextFile
@@ -22,40 +23,43 @@ _REASONS = {
 
 
 def open_table(file: TextFile, header: Header, header_bytes: bytes) -> Container:
-    places = header.layout.locate(header.names)
+    layout = header.layout
+    places = layout.locate(header.names)
+    needed = {"id", *(layout.columns[name] for name in layout.required)}
     slots = np.full(len(header.names), -1)
     slots[list(places.values())] = range(len(places))
     dialect = Dialect(
         delimiter=ord(header.delimiter),
         newline=ord(file.newline),
         spaced=f"{header.delimiter} ".encode() in header_bytes,
-        least_fields=max(places[header.layout.columns[name]] for name in header.layout.required) + 1,
+        least_fields=max(place for column, place in places.items() if column in needed) + 1,
         slots=slots,
     )
-    return Container(f"{header.layout.name}_csv", partial(_slices, file, header.line, dialect, list(places)))
+    slices = partial(_slices, file, header, dialect, list(places))
+    return Container(f"{layout.name}_csv", slices, layout.guesses(header.names))
 
 
 def _slices(
-    file: TextFile, header_line: int, dialect: Dialect, columns: list[str], size: int
+    file: TextFile, header: Header, dialect: Dialect, columns: list[str], size: int
 ) -> Iterator[Slice]:
     with file.open() as reader:
         line, rest, hungry = 1, b"", True
         while rest or not reader.finished:
             text = reader.read(size, before=rest) if hungry else rest
             start = 0
-            while line <= header_line and start < len(text):
+            while line <= header.line and start < len(text):
                 line, start = line + 1, text.index(file.newline, start) + 1
             data = np.frombuffer(text, np.uint8)[start:]
             frames = frame(data, dialect, reader.finished)
             if len(frames.rows):
-                extract = partial(_extract, data, frames, line, columns)
+                extract = partial(_extract, data, frames, line, columns, header.layout)
                 yield Slice(line + frames.lines_used - 1, reader.bytes_done, frames.bytes_used, extract)
             line, rest = line + frames.lines_used, text[start + frames.bytes_used :]
             hungry = len(rest) < size or frames.bytes_used == 0
         yield from reader.remains(line)
 
 
-def _extract(data: Array, frames: Frames, first_line: int, columns: list[str]) -> Extract:
+def _extract(data: Array, frames: Frames, first_line: int, columns: list[str], layout: Layout) -> Extract:
     starts, ends, lines_before, verdicts = frames.rows.T
     positions = lines_before.astype(np.int64) + first_line
     good = verdicts == framing.GOOD
@@ -68,4 +72,4 @@ def _extract(data: Array, frames: Frames, first_line: int, columns: list[str]) -
         return data[starts[row] : ends[row]].tobytes().rstrip(b"\r")
 
     draft = pa.record_batch({"position": positions[good], **cells})
-    return Extract([draft], [(position, _REASONS[verdict]) for position, verdict in bad], raw)
+    return layout.finish(Extract([draft], [(position, _REASONS[verdict]) for position, verdict in bad], raw))

@@ -24,10 +24,10 @@ def is_document(start: bytes) -> bool:
     return bool(_OPENING.match(start))
 
 
-def open_document(file: TextFile) -> Container:
+def open_document(file: TextFile, known: Sequence[Shape]) -> Container:
     with file.open() as reader:
         rows = _Rows(reader, _PIECE_BYTES)
-        shapes = shapes_of(islice(chain.from_iterable(rows), HEAD_LINES), "JSON", "row")
+        shapes = shapes_of(islice(chain.from_iterable(rows), HEAD_LINES), known, "JSON", "row")
     if not shapes:
         raise RiftwatchError(f"the file is {'cut short or damaged at its start' if rows.cut else 'empty'}")
     shapes_beside(file.path, shapes)  # so that a missing companion stops a run before it starts

@@ -34,22 +34,22 @@ def parse_json_lines(data: bytes, source: str, first_position: int) -> Batch:
     return normalise(_extract(data, b"\n", first_position, SHAPES), source, day_first=lambda: None)
 
 
-def open_json_lines(file: TextFile, head: Sequence[bytes]) -> Container:
-    shapes = shapes_of(head, "JSON Lines", "line")
+def open_json_lines(file: TextFile, head: Sequence[bytes], known: Sequence[Shape]) -> Container:
+    shapes = shapes_of(head, known, "JSON Lines", "line")
     shapes_beside(file.path, shapes)  # so that a missing companion stops a run before it starts
     return Container(shapes[0].name, partial(_slices, file, shapes))
 
 
-def shapes_of(head: Iterable[bytes], container: str, unit: str) -> list[Shape]:
+def shapes_of(head: Iterable[bytes], known: Sequence[Shape], container: str, unit: str) -> list[Shape]:
     """Every shape, led by the format of the first row that has one. Empty if there are no rows."""
     complaint = None
     for number, row in enumerate(head, 1):
         mended = {0: _mend(row) or row}
-        for shape in SHAPES:
+        for shape in known:
             if shape.marker in row and _decode(shape, mended)[0]:
-                return sorted(SHAPES, key=lambda other: other.name != shape.name)
+                return sorted(known, key=lambda other: other.name != shape.name)
         if row.strip():
-            complaint = complaint or f"{unit} {number}: {_why_not(row, SHAPES)}"
+            complaint = complaint or f"{unit} {number}: {_why_not(row, known)}"
     if complaint:
         raise RiftwatchError(f"not {container} that Riftwatch reads ({complaint})")
     return []

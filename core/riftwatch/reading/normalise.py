@@ -27,7 +27,7 @@ DAMAGED_REFERENCES = "Some ids of accounts or of other posts are damaged (rounde
 CUT_TEXTS = "Some long posts were collected without their ends, so their last words and hashtags are missing."
 CUT_FILE = "A compressed file is cut short or damaged; what came before that point was read."
 
-_NOT_NAMES = ("position", "created_at", "text", "text_is_cut", "mentions", "links")
+_NOT_NAMES = ("position", "created_at", "text", "text_is_cut", "is_repost", "is_reply", "mentions", "links")
 _EARLIEST = 365 * DAY
 
 

@@ -1,6 +1,6 @@
 """Parquet files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -13,24 +13,25 @@ from riftwatch.errors import RiftwatchError
 from riftwatch.posts import TIME
 from riftwatch.reading.cells import as_text
 from riftwatch.reading.extract import Container, Extract, Slice
-from riftwatch.reading.formats import LAYOUTS
-from riftwatch.reading.formats.layout import closest_layout
+from riftwatch.reading.formats.layout import Layout, closest_layout
 
 _READ_BYTES = 1 << 20
 _STEP_ROWS = 4096
 
 
-def open_parquet(path: Path) -> Container:
+def open_parquet(path: Path, layouts: Sequence[Layout]) -> Container:
     with _opened(path) as file:
         schema = file.schema_arrow
-    layout = closest_layout(LAYOUTS, schema.names)
+    layout = closest_layout(layouts, schema.names)
     fields = {column: schema.field(place) for column, place in layout.locate(schema.names).items()}
     for column, field in fields.items():
         if pa.types.is_nested(field.type):
             raise RiftwatchError(f"the column {field.name} holds lists or records, not single values")
         _cells(column, pa.nulls(0, field.type))
     names = {column: field.name for column, field in fields.items()}
-    return Container(f"{layout.name}_parquet", partial(_slices, path, names))
+    return Container(
+        f"{layout.name}_parquet", partial(_slices, path, layout, names), layout.guesses(schema.names)
+    )
 
 
 @contextmanager
@@ -45,7 +46,7 @@ def _opened(path: Path) -> Iterator[pq.ParquetFile]:
         raise RiftwatchError(f"{path}: the Parquet file is cut short or damaged ({cause})") from error
 
 
-def _slices(path: Path, names: dict[str, str], size: int) -> Iterator[Slice]:
+def _slices(path: Path, layout: Layout, names: dict[str, str], size: int) -> Iterator[Slice]:
     with _opened(path) as file:
         total_rows, total_bytes = file.metadata.num_rows, path.stat().st_size
         # The file's own figures cannot tell what its rows weigh once decoded, so they are weighed in steps.
@@ -55,14 +56,14 @@ def _slices(path: Path, names: dict[str, str], size: int) -> Iterator[Slice]:
             held.append(rows)
             weight, end = weight + rows.nbytes, end + len(rows)
             if weight >= size or end == total_rows:
-                extract = partial(_extract, held, names, start + 1)
+                extract = partial(_extract, held, layout, names, start + 1)
                 yield Slice(end, total_bytes * end // total_rows, weight, extract)
                 held, weight, start = [], 0, end
         if end != total_rows:
             raise pa.ArrowInvalid(f"{end:,} of its {total_rows:,} rows could be read")
 
 
-def _extract(held: list[pa.RecordBatch], names: dict[str, str], first_row: int) -> Extract:
+def _extract(held: list[pa.RecordBatch], layout: Layout, names: dict[str, str], first_row: int) -> Extract:
     cells = {
         column: pa.concat_arrays([_cells(column, rows[name]) for rows in held])
         for column, name in names.items()
@@ -74,14 +75,14 @@ def _extract(held: list[pa.RecordBatch], names: dict[str, str], first_row: int) 
         text = (cell.view(pa.int64()).cast(pa.string()) if cell.type == TIME else cell for cell in row)
         return b"\t".join(cell.cast(pa.binary())[0].as_py() or b"" for cell in text)
 
-    return Extract([pa.record_batch({"position": positions, **cells})], [], raw)
+    return layout.finish(Extract([pa.record_batch({"position": positions, **cells})], [], raw))
 
 
 def _cells(column: str, values: pa.Array) -> pa.Array:
     """Times as times, and all else as it would be in a CSV file."""
     if pa.types.is_dictionary(values.type):
         values = values.dictionary_decode()
-    if column == "created_at" and (pa.types.is_timestamp(values.type) or pa.types.is_date(values.type)):
+    if column == "created_at" and pa.types.is_timestamp(values.type):
         return values.cast(TIME, safe=False)
     if pa.types.is_floating(values.type) or isinstance(values.type, pa.UuidType):
         return as_text(values.to_pylist())

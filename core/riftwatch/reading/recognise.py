@@ -3,6 +3,7 @@
 import codecs
 import re
 import stat
+from collections.abc import Sequence
 from pathlib import Path
 
 from riftwatch.debate import Input
@@ -11,21 +12,25 @@ from riftwatch.reading.archive import Archive
 from riftwatch.reading.day_order import DayOrder
 from riftwatch.reading.delimited import open_table
 from riftwatch.reading.extract import Container
-from riftwatch.reading.formats import LAYOUTS
-from riftwatch.reading.header import check_decodable, find_header
+from riftwatch.reading.formats import shapes_with
+from riftwatch.reading.formats.layout import Layout
+from riftwatch.reading.formats.tables import table_layouts
+from riftwatch.reading.header import NO_HEADER, check_decodable, find_header
 from riftwatch.reading.json_document import is_document, open_document
 from riftwatch.reading.json_lines import open_json_lines
 from riftwatch.reading.limits import HEAD_LINES
 from riftwatch.reading.parquet import open_parquet
 from riftwatch.reading.text_file import TextFile
+from riftwatch.reading.workbook import open_workbook
 
 _HEAD_BYTES = 32 << 10
 _NUMERIC_DATE = rb'(^|[,;|\t"]) ?\d\d?[-/.]\d\d?[-/.]\d\d'
 _PARQUET = b"PAR1"
+_ZIP = b"PK\x03\x04"
 _COMPRESSIONS = {rb"\x1f\x8b": "gzip", rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": "zstd"}
 _REFUSALS = {
-    rb"PK\x03\x04": "a zip archive or an Excel workbook; unpack it, or save the sheet as CSV",
-    rb"\xd0\xcf\x11\xe0": "an Excel workbook; save the sheet as CSV",
+    _ZIP: "a zip archive or an Excel workbook; unpack it, or save the sheet as CSV",
+    rb"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook; save the sheet as CSV",
     rb"BZh\d|\xfd7zXZ|7z\xbc\xaf|\x04\x22\x4d\x18": "compressed with neither gzip nor zstd; unpack it",
     rb"(?s).{257}ustar[\0 ]": "a tar archive; unpack it",
     rb"\x1f\x8b|\x28\xb5\x2f\xfd": "compressed twice; unpack it once",
@@ -36,7 +41,7 @@ _REFUSALS = {
 def open_archive(path: Path, settings: Input) -> Archive:
     """Reads only the start of the file, unless its dates are of the kind 03/04/2021."""
     try:
-        container, suspect_dates = _recognise(path, settings.encoding)
+        container, suspect_dates = _recognise(path, settings)
         size = path.stat().st_size
     except OSError as error:
         raise RiftwatchError(f"{path}: {error.strerror}") from error
@@ -48,15 +53,18 @@ def open_archive(path: Path, settings: Input) -> Archive:
     return archive
 
 
-def _recognise(path: Path, encoding: str) -> tuple[Container, bool]:
+def _recognise(path: Path, settings: Input) -> tuple[Container, bool]:
     """The container, and whether a field near the start looks like 03/04/2021."""
+    layouts = table_layouts(settings.columns)
     if is_parquet(path):
-        return open_parquet(path), False
-    file, start = _text_start(path, encoding)
+        return open_parquet(path, layouts), False
+    if _magic(path) == _ZIP:
+        return open_workbook(path, layouts, settings.sheet), False
+    file, start = _text_start(path, settings.encoding)
     if is_document(start):
-        return open_document(file), bool(re.search(_NUMERIC_DATE, start[:5000]))
+        return open_document(file, shapes_with(layouts[-1])), bool(re.search(_NUMERIC_DATE, start[:5000]))
     file, lines = _first_lines(file, start)
-    return _open_text(file, lines), any(re.search(_NUMERIC_DATE, line[:1000]) for line in lines[:5])
+    return _open_text(file, lines, layouts), any(re.search(_NUMERIC_DATE, line[:1000]) for line in lines[:5])
 
 
 def is_parquet(path: Path) -> bool:
@@ -103,16 +111,16 @@ def _first_lines(file: TextFile, start: bytes) -> tuple[TextFile, list[bytes]]:
     return file, lines
 
 
-def _open_text(file: TextFile, lines: list[bytes]) -> Container:
+def _open_text(file: TextFile, lines: list[bytes], layouts: Sequence[Layout]) -> Container:
+    shapes = shapes_with(layouts[-1])
     openings = [line.lstrip()[:2] for line in lines if line.strip()]
     if openings[0].startswith(b"{") and openings[0] != b"{\0":
-        return open_json_lines(file, lines)
-    header = find_header(lines)
+        return open_json_lines(file, lines, shapes)
+    header = find_header(lines, layouts)
     if b'{"' in openings and (header is None or header.layout.missing(header.names)):
-        return open_json_lines(file, lines)  # with a broken first line
+        return open_json_lines(file, lines, shapes)  # with a broken first line
     if header is None:
         check_decodable(next(line for line in lines if line.strip()))
-        needed = ", ".join(LAYOUTS[-1].required)
-        raise RiftwatchError(f"not a format that Riftwatch reads: no header names the columns {needed}")
+        raise RiftwatchError(NO_HEADER)
     check_decodable(lines[header.line - 1])
     return open_table(file, header, lines[header.line - 1])

@@ -26,9 +26,10 @@ def relate(columns: Columns) -> Columns:
     """The columns with `kind`, and with whatever targets the format only implies."""
     columns = dict(columns)
     if "reply_to" in columns:
-        columns |= _reply_target(columns.pop("reply_to"), columns["author_handle"])
+        implied = _reply_target(columns.pop("reply_to"), columns["author_handle"])
+        columns |= {name: pc.coalesce(columns.get(name, cells), cells) for name, cells in implied.items()}
     if not any(f"repost_{part}" in columns for part in _TARGET):
-        columns["repost_author_handle"] = _reposted_handle(columns["text"])
+        columns["repost_author_handle"] = reposted_handle(columns["text"])
 
     repost, reply, quote = (_has_target(columns, kind) for kind in KINDS[:3])
     for name in columns:
@@ -47,9 +48,9 @@ def _reply_target(reply_to: pa.Array, author: pa.Array) -> Columns:
     }
 
 
-def _reposted_handle(text: pa.Array) -> pa.Array:
+def reposted_handle(text: pa.Array) -> pa.Array:
     """
-    >>> _reposted_handle(pa.array(["RT @ann: hi", "RT @bob.b.example hi", "hi RT @cy"])).to_pylist()
+    >>> reposted_handle(pa.array(["RT @ann: hi", "RT @bob.b.example hi", "hi RT @cy"])).to_pylist()
     ['ann', 'bob.b.example', None]
     """
     marked = flags(pc.starts_with(text, "RT @"))
@@ -68,6 +69,8 @@ def _reposted_handle(text: pa.Array) -> pa.Array:
 
 def _has_target(columns: Columns, kind: str) -> Array:
     found = np.zeros(len(columns["text"]), bool)
+    if f"is_{kind}" in columns:
+        found |= flags(columns[f"is_{kind}"])
     for part in _TARGET:
         if (name := f"{kind}_{part}") in columns:
             found |= flags(columns[name].is_valid())

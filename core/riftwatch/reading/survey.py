@@ -1,6 +1,5 @@
 """What some files hold. Only hashes are kept, so the files may be far larger than memory."""
 
-from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,19 +9,27 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.arrays import run_starts
-from riftwatch.compiled import Array, whole
-from riftwatch.days import to_datetime
+from riftwatch.compiled import whole
+from riftwatch.days import DAY_US, to_datetime
+from riftwatch.debate import Debate
 from riftwatch.hashing import hash_rows
 from riftwatch.identity import id_scope
 from riftwatch.posts import Batch
 from riftwatch.reading.archive import Archive, Block
 from riftwatch.reading.cells import flags
+from riftwatch.reading.hash_set import HashSet
 from riftwatch.reading.relations import KINDS
+from riftwatch.reading.support import Support, SupportTally
+from riftwatch.score import Scorer
 from riftwatch.threads import map_ahead
 
+REUSED_IDS = (
+    "Some rows of different days share an id, and count as one post. If the id column is not the post's, "
+    'name the right one under [columns] in the debate file, or set id = "" there.'
+)
+
 _KIND_BITS = 2  # a post's key is its hash, then its kind
-_STRETCH = 1 << 16
+_NO_DEBATE = Debate("", {})
 
 
 @dataclass(frozen=True)
@@ -53,15 +60,25 @@ class Survey:
     rejected: int
     problems: list[Problem]
     notes: list[str]
+    support: Support | None  # None if there are no posts
 
 
-def survey(archives: Sequence[Archive], on_progress: Callable[[int], object] = lambda _: None) -> Survey:
+def survey(
+    archives: Sequence[Archive],
+    on_progress: Callable[[int], object] = lambda _: None,
+    debate: Debate | None = None,
+) -> Survey:
     """`on_progress` is told how many more bytes of the files have been read."""
-    tally = _Tally()
-    for batch, new_bytes in map_ahead(lambda item: (item[0].parse(), item[1]), _blocks(archives)):
-        tally.update(batch)
+    tally, scorer = _Tally(debate or _NO_DEBATE), Scorer(debate or _NO_DEBATE)
+
+    def scored(item: tuple[Block, int]) -> tuple[Batch, pa.Table, int]:
+        batch = item[0].parse()
+        return batch, scorer.score(batch.posts), item[1]
+
+    for batch, posts, new_bytes in map_ahead(scored, _blocks(archives)):
+        tally.update(batch, posts)
         on_progress(new_bytes)
-    return tally.snapshot([archive.format for archive in archives])
+    return tally.snapshot(archives)
 
 
 def _blocks(archives: Sequence[Archive]) -> Iterator[tuple[Block, int]]:
@@ -72,49 +89,18 @@ def _blocks(archives: Sequence[Archive]) -> Iterator[tuple[Block, int]]:
             done = block.bytes_done
 
 
-class _HashSet:
-    """Hashes that differ only in their `spare_bits` lowest bits are one, and the least of them is kept."""
-
-    def __init__(self, spare_bits: int = 0) -> None:
-        self._spare_bits = np.uint64(spare_bits)
-        self._hashes = array("Q")  # grows in place, which a numpy array cannot
-        self._sorted = 0
-
-    def update(self, hashes: Array) -> None:
-        self._hashes.frombytes(hashes.tobytes())
-        if len(self._hashes) > 2 * self._sorted:
-            self.ordered()
-
-    def ordered(self) -> Array:
-        """A view, to be dropped before the next update."""
-        del self._hashes[self._drop_repeats() :]
-        self._sorted = len(self._hashes)
-        return np.frombuffer(self._hashes, np.uint64)
-
-    def _drop_repeats(self) -> int:
-        """Moves the distinct hashes to the front, a stretch at a time to need no copy, and counts them."""
-        hashes = np.frombuffer(self._hashes, np.uint64)
-        hashes.sort()
-        kept = min(1, len(hashes))
-        for start in range(1, len(hashes), _STRETCH):
-            stretch = hashes[start - 1 : start + _STRETCH]
-            new = stretch[run_starts(stretch >> self._spare_bits)[1:]]
-            hashes[kept : kept + len(new)] = new
-            kept += len(new)
-        return kept
-
-
 class _Tally:
-    def __init__(self) -> None:
-        self._keys = _HashSet(spare_bits=_KIND_BITS)
-        self._ids, self._handles_with_id, self._handles_alone = _HashSet(), _HashSet(), _HashSet()
+    def __init__(self, debate: Debate) -> None:
+        self._support = SupportTally(debate)
+        self._keys, self._keys_with_day = HashSet(spare_bits=_KIND_BITS), HashSet()
+        self._ids, self._handles_with_id, self._handles_alone = HashSet(), HashSet(), HashSet()
         self._rows = self._notices = 0
         self._span: list[int] = []
         self._rejected: Counter[str] = Counter()
         self._first_rejected: dict[str, tuple[str, int]] = {}
         self._notes: set[str] = set()
 
-    def update(self, batch: Batch) -> None:
+    def update(self, batch: Batch, scored: pa.Table) -> None:
         self._notices += batch.notices
         self._notes |= batch.notes
         for reject in batch.rejects.drop_columns("raw").to_pylist():
@@ -122,6 +108,7 @@ class _Tally:
             self._first_rejected.setdefault(reject["reason"], (reject["source"], reject["position"]))
         if len(batch.posts):
             self._add_posts(batch.posts)
+            self._support.update(scored)
 
     def _add_posts(self, posts: pa.Table) -> None:
         self._rows += len(posts)
@@ -133,6 +120,7 @@ class _Tally:
         kinds = pc.index_in(posts["kind"], pa.array(KINDS)).to_numpy().astype(np.uint64)
         keys = hash_rows(posts["id"], id_scope(posts), start=platform) << _KIND_BITS
         self._keys.update(keys | kinds)
+        self._keys_with_day.update(keys + (times // DAY_US).astype(np.uint64))
 
         has_id = flags(whole(posts["author_id"]).is_valid())
         handles = hash_rows(pc.utf8_lower(posts["author_handle"]), start=platform)
@@ -140,15 +128,18 @@ class _Tally:
         self._handles_with_id.update(handles[has_id])
         self._handles_alone.update(handles[~has_id])
 
-    def snapshot(self, formats: list[str]) -> Survey:
+    def snapshot(self, archives: Sequence[Archive]) -> Survey:
         keys = self._keys.ordered()
         kinds = keys.astype(np.uint8) % len(KINDS)
         count = {kind: int(np.count_nonzero(kinds == number)) for number, kind in enumerate(KINDS)}
         unmatched = np.setdiff1d(self._handles_alone.ordered(), self._handles_with_id.ordered(), True)
         span = [to_datetime(time) for time in self._span]
+        notes = self._notes.union(*(archive.container.notes for archive in archives))
+        if len(self._keys_with_day.ordered()) > len(keys):
+            notes.add(REUSED_IDS)
         return Survey(
-            format="+".join(sorted(set(formats))),
-            files=len(formats),
+            format="+".join(sorted({archive.format for archive in archives})),
+            files=len(archives),
             posts=len(keys),
             authors=len(self._ids.ordered()) + len(unmatched),
             reposts=count["repost"],
@@ -163,5 +154,6 @@ class _Tally:
                 Problem(reason, rows, *self._first_rejected[reason])
                 for reason, rows in self._rejected.most_common()
             ],
-            notes=sorted(self._notes),
+            notes=sorted(notes),
+            support=self._support.snapshot() if self._rows else None,
         )

@@ -1,4 +1,4 @@
-"""The formats that Riftwatch knows. A new one is a file here and an entry below; the plainest come last."""
+"""The known shapes of JSON. A new one is a file here and an entry below; the plainest come last."""
 
 from riftwatch.reading.formats import (
     bluesky,
@@ -12,8 +12,10 @@ from riftwatch.reading.formats import (
     x_graphql,
 )
 from riftwatch.reading.formats.flat_json import flat_shape
+from riftwatch.reading.formats.layout import Layout
+from riftwatch.reading.formats.shape import Shape
 
-LAYOUTS = (plain.LAYOUT,)
+_PLAIN = flat_shape(plain.LAYOUT)
 SHAPES = (
     snscrape_json.TWEET,
     x_graphql.ZEESCHUIMER,
@@ -29,8 +31,13 @@ SHAPES = (
     bluesky.PAGE,
     mastodon.STATUS,
     mastodon.CLOSED_STATUS,
-    *map(flat_shape, LAYOUTS),
+    _PLAIN,
     twitter_v1.NOTICE,
     twitter_v2.NOTICE,
     x_archive.ACCOUNT,
 )
+
+
+def shapes_with(flat: Layout) -> list[Shape]:
+    """The shapes, with flat rows read by this layout."""
+    return [flat_shape(flat) if shape is _PLAIN else shape for shape in SHAPES]

@@ -25,7 +25,7 @@ def flat_shape(layout: Layout) -> Shape:
 
 def _decoder(layout: Layout) -> _Decode:
     """Keys may be spelt as freely as a header's names, so a decoder is made for each set of keys met."""
-    current = _typed_decoder(layout, layout.required)
+    current: _Decode = _refuse
 
     def decode(line: bytes) -> Any:
         nonlocal current
@@ -42,6 +42,10 @@ def _decoder(layout: Layout) -> _Decode:
     return decode
 
 
+def _refuse(line: bytes) -> None:
+    raise msgspec.ValidationError("no keys have been met yet")
+
+
 @lru_cache(maxsize=256)
 def _typed_decoder(layout: Layout, keys: tuple[str, ...]) -> _Decode:
     if missing := layout.missing(keys):
@@ -50,21 +54,27 @@ def _typed_decoder(layout: Layout, keys: tuple[str, ...]) -> _Decode:
         found = {column: keys[place] for column, place in layout.locate(keys).items()}
     except RiftwatchError as error:
         raise msgspec.ValidationError(str(error)) from error
-    wanted = {column: found.get(column, name) for name, column in layout.columns.items()}
-    others = {f"other_{place}": key for place, key in enumerate(keys) if key not in wanted.values()}
-    required = {layout.columns[name] for name in layout.required}
-    fields: list[Any] = [(name, Scalar) if name in required else (name, Scalar, None) for name in wanted]
+    others = {f"other_{place}": key for place, key in enumerate(keys) if key not in found.values()}
+    # A line may leave a key off, unless it is needed or one that is passed over here would take its place.
+    passed_over = layout.present(list(others.values()))
+    needed = {layout.columns[name] for name in (*layout.required, *passed_over)}
+    if "author_handle" not in found:
+        needed.add("author_id")
+    fields: list[Any] = [(name, Scalar) if name in needed else (name, Scalar, None) for name in found]
     fields += [(name, msgspec.Raw, None) for name in others]
     row = msgspec.defstruct(
-        "Row", fields, rename=wanted | others, kw_only=True, forbid_unknown_fields=True, gc=False
+        "Row", fields, rename=found | others, kw_only=True, forbid_unknown_fields=True, gc=False
     )
     return msgspec.json.Decoder(row).decode
 
 
 def _columns(layout: Layout, rows: list[Any]) -> dict[str, pa.Array]:
-    columns = {}
-    for name, column in layout.columns.items():
-        values = list(map(attrgetter(column), rows))
-        if name in layout.required or values.count(None) < len(values):
-            columns[column] = as_text(values)
-    return columns
+    kinds = set(map(type, rows))
+    cells = {}
+    for column in layout.columns.values():
+        held = [column in kind.__struct_fields__ for kind in kinds]
+        if all(held):
+            cells[column] = as_text(list(map(attrgetter(column), rows)))
+        elif any(held):
+            cells[column] = as_text([getattr(row, column, None) for row in rows])
+    return layout.refine(cells) if layout.refine else cells

@@ -1,57 +1,138 @@
 """A table's format: which column is what."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import pyarrow as pa
 
 from riftwatch.errors import RiftwatchError
+from riftwatch.reading.cells import decoded
+from riftwatch.reading.extract import Extract
+from riftwatch.reading.names import tidy
+from riftwatch.reading.relations import Columns
 
 _NAMES_SHOWN = 12
+_SETTING = "under [columns] in the debate file"
 
 
+@lru_cache(maxsize=1024)
 def canonical(name: str) -> str:
     """
     >>> canonical(" Created At"), canonical("createdAt"), canonical("CREATED_AT")
     ('createdat', 'createdat', 'createdat')
     """
-    return re.sub(r"(?<=[a-z])[-_ ](?=[a-z])", "", name.replace("\ufeff", "").strip().lower())
+    return re.sub(r"(?<=[a-z])[-_. ](?=[a-z])", "", name.replace("\ufeff", "").strip().lower())
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """One layout serves delimited text, flat JSON and Parquet alike."""
+    """One layout serves delimited text, workbooks, flat JSON and Parquet alike."""
 
     name: str
-    columns: Mapping[str, str]  # from the file's name for a column to the draft's
+    columns: Mapping[str, str]  # from the format's name for a column to the draft's
     required: tuple[str, ...]
+    signature: tuple[str, ...] = ()  # columns that tell this format from the others
+    refine: Callable[[Columns], Columns] | None = None  # gives the draft's columns from the cells
+    # What files call a column, in ranks. The best rank that a file has must hold only one of its names.
+    usual_names: Mapping[str, Sequence[Sequence[str]]] = field(default_factory=dict)
+    substitutes: Mapping[str, str] = field(default_factory=dict)  # for a required column, one that will do
 
     def count(self, names: Sequence[str]) -> int:
         """How many of the required columns are there."""
         return len(self.required) - len(self.missing(names))
 
+    def present(self, names: Sequence[str]) -> list[str]:
+        return list(self._candidates(names))
+
     def missing(self, names: Sequence[str]) -> list[str]:
-        present = set(map(canonical, names))
-        return [name for name in self.required if canonical(name) not in present]
+        found = self._candidates(names)
+        return [
+            name for name in self.required if name not in found and self.substitutes.get(name) not in found
+        ]
 
     def locate(self, names: Sequence[str]) -> dict[str, int]:
         """The place of each of the draft's columns among `names`."""
         if missing := self.missing(names):
-            shown = ", ".join(name.strip()[:40] for name in names[:_NAMES_SHOWN])
-            raise RiftwatchError(
-                f"no column named {' or '.join(missing)}; a table needs {', '.join(self.required)}, "
-                f"and this one has {shown}{', ...' if len(names) > _NAMES_SHOWN else ''}"
-            )
-        present = list(map(canonical, names))
-        for name in self.columns:
-            if present.count(canonical(name)) > 1:
-                raise RiftwatchError(f"more than one column is named {name}; rename or remove one")
-        return {
-            column: present.index(canonical(name))
-            for name, column in self.columns.items()
-            if canonical(name) in present
+            raise RiftwatchError(self._lack(missing, names))
+        found = self._candidates(names)
+        for name, places in found.items():
+            if len(places) > 1:
+                raise RiftwatchError(_doubt(name, [names[place].strip() for place in places]))
+        return {self.columns[name]: place for name, (place,) in found.items()}
+
+    def guesses(self, names: Sequence[str]) -> tuple[str, ...]:
+        """A sentence for the user, if any column was taken by another name than its own."""
+        taken = [
+            f"{names[place].strip()} as {name}"
+            for name, (place, *_) in self._candidates(names).items()
+            if canonical(names[place]) != canonical(name)
+        ]
+        return (f"Columns were read thus: {', '.join(taken)}.",) if taken else ()
+
+    def finish(self, extract: Extract) -> Extract:
+        """An extract of cells as one of drafts."""
+        if self.refine is None:
+            return extract
+        (cells,) = extract.drafts
+        cells, undecodable = decoded(cells)
+        # Most posts have no target, so NA there is a table's way to say so, and not a handle.
+        columns = {
+            name: tidy(column) if name.endswith("_author_handle") else column
+            for name, column in zip(cells.schema.names, cells.columns, strict=True)
         }
+        draft = pa.record_batch(self.refine(columns))
+        return extract._replace(drafts=[draft], faults=[*extract.faults, *undecodable])
+
+    def with_names(self, chosen: Mapping[str, str]) -> "Layout":
+        """With the user's names for some columns. An empty name says that there is no such column."""
+        given = [name for name in chosen if chosen[name]]
+        return replace(
+            self,
+            columns={name: self.columns[name] for name in (*given, *self.columns)},  # they choose first
+            required=tuple(dict.fromkeys([*self.required, *given])),
+            usual_names={**self.usual_names, **{name: [[to]] if to else [] for name, to in chosen.items()}},
+            substitutes={name: other for name, other in self.substitutes.items() if name not in given},
+        )
+
+    def _spellings(self, name: str) -> Sequence[Sequence[str]]:
+        return self.usual_names.get(name, [[name]])
+
+    def _candidates(self, names: Sequence[str]) -> dict[str, list[int]]:
+        """The places where each column may be. No place serves two columns."""
+        free: dict[str, list[int]] = {}
+        for place, name in enumerate(names):
+            free.setdefault(canonical(name), []).append(place)
+        found = {}
+        for name in self.columns:
+            for rank in self._spellings(name):
+                if places := [place for usual in rank for place in free.pop(canonical(usual), [])]:
+                    found[name] = sorted(places)
+                    break
+        return found
+
+    def _lack(self, missing: list[str], names: Sequence[str]) -> str:
+        sought = [ranks[0][0] if len(ranks := self._spellings(name)) == 1 else name for name in missing]
+        shown = ", ".join(name.strip()[:40] for name in names[:_NAMES_SHOWN])
+        advice = f"; if it has another name, give that {_SETTING}" if self.usual_names else ""
+        return (
+            f"no column named {' or '.join(sought)}; a table needs {', '.join(self.required)}, "
+            f"and this one has {shown}{', ...' if len(names) > _NAMES_SHOWN else ''}{advice}"
+        )
+
+
+def _doubt(name: str, rivals: list[str]) -> str:
+    if len(set(map(canonical, rivals))) == 1:
+        return f"more than one column is named {rivals[0]}; rename or remove one"
+    return (
+        f"the columns {' and '.join(rivals)} could each be the {name}; "
+        f'choose one {_SETTING}, as in {name} = "{rivals[-1]}"'
+    )
 
 
 def closest_layout(layouts: Sequence[Layout], names: Sequence[str]) -> Layout:
-    """The first of those that lack the fewest columns."""
-    return min(layouts, key=lambda layout: len(layout.missing(names)))
+    """Of those whose signature is there, the first that lacks the fewest columns."""
+    present = set(map(canonical, names))
+    signed = (layout for layout in layouts if present.issuperset(map(canonical, layout.signature)))
+    return min(signed, key=lambda layout: len(layout.missing(names)))

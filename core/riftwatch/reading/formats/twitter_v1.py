@@ -87,7 +87,7 @@ _NO_USER, _NO_TWEET, _NO_ENTITIES = User(), Embedded(), Entities()
 
 def columns(tweets: list[Status]) -> dict[str, pa.Array]:
     bodies = [_whole_body(tweet) for tweet in tweets]
-    texts = _unescaped(as_text([body.full_text or body.text for body in bodies]))
+    texts = unescaped(as_text([body.full_text or body.text for body in bodies]))
     entities = [body.entities or _NO_ENTITIES for body in bodies]
     quoted = [tweet.quoted_status or _NO_TWEET for tweet in tweets]
     reposted = [tweet.retweeted_status or _NO_TWEET for tweet in tweets]
@@ -139,7 +139,7 @@ def _whole_body(tweet: Status) -> Body:
     return extended if extended and extended.full_text else source
 
 
-def _unescaped(text: pa.Array) -> pa.Array:
+def unescaped(text: pa.Array) -> pa.Array:
     """Twitter escapes just these three, so whatever else looks like an entity is what the author typed."""
     for entity, character in (("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")):
         text = pc.replace_substring(text, entity, character)
