@@ -69,7 +69,7 @@ def _typed_decoder(layout: Layout, keys: tuple[str, ...]) -> _Decode:
 
 
 def _columns(layout: Layout, rows: list[Any]) -> dict[str, pa.Array]:
-    kinds = set(map(type, rows))
+    kinds: set[Any] = set(map(type, rows))
     cells = {}
     for column in layout.columns.values():
         held = [column in kind.__struct_fields__ for kind in kinds]

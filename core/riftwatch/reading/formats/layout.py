@@ -23,7 +23,7 @@ def canonical(name: str) -> str:
     >>> canonical(" Created At"), canonical("createdAt"), canonical("CREATED_AT")
     ('createdat', 'createdat', 'createdat')
     """
-    return re.sub(r"(?<=[a-z])[-_. ](?=[a-z])", "", name.replace("\ufeff", "").strip().lower())
+    return re.sub(r"(?<=[a-z])[-_ ](?=[a-z])", "", name.replace("\ufeff", "").strip().lower())
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,8 @@ from riftwatch.reading.relations import Columns, reposted_handle
 _USUAL_NAMES = {
     "id": "id_str > id, tweet_id, status_id, post_id, message_id, comment_id",
     "author": "screen_name, user_screen_name, author_handle, author_username, user_handle, twitter_name"
-    " > author, username, handle > from_user, user, account > author_name, name",
+    ", user.screen_name, author.username > author, username, handle"
+    " > from_user, user, account > author_name, name",
     "author_id": "author_id > user_id_str > user_id, from_user_id, account_id",
     "created_at": "created_at > timestamp_utc, created_utc"
     " > timestamp, datetime, created, tweet_created, tweet_created_at, tweet_time, posted_at, published_at"
