@@ -25,7 +25,7 @@ from riftwatch.reading import open_archive
 from riftwatch.reading.formats import SHAPES
 from riftwatch.reading.formats.companion import PREAMBLE
 from riftwatch.reading.json_document import is_document
-from riftwatch.reading.json_lines import shapes_of
+from riftwatch.reading.json_rows import shapes_of
 
 
 def write_repeated(sample: Path, path: Path, size: int) -> None:
@@ -47,7 +47,7 @@ def with_duckdb(database: duckdb.DuckDBPyConnection, path: Path) -> None:
     with path.open(encoding="utf-8-sig") as file:
         columns = {f"c{place}": "VARCHAR" for place, _ in enumerate(next(csv.reader(file)))}
     query = "FROM read_csv(?, columns = ?, header = true, auto_detect = false, quote = '\"', escape = '\"')"
-    database.execute(query, [str(path), columns]).to_arrow_table()
+    database.sql(query, params=[str(path), columns]).to_arrow_table()
 
 
 def json_rows(path: Path) -> Iterable[bytes | msgspec.Raw]:

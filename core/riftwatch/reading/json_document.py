@@ -11,7 +11,7 @@ from riftwatch.reading.brackets import RowEnds
 from riftwatch.reading.extract import Container, Extract, Slice
 from riftwatch.reading.formats.companion import PREAMBLE
 from riftwatch.reading.formats.shape import Shape
-from riftwatch.reading.json_lines import extract_rows, shapes_beside, shapes_of
+from riftwatch.reading.json_rows import extract_rows, shapes_beside, shapes_of
 from riftwatch.reading.limits import BLOCK_ROWS, HEAD_LINES, MAX_ROW_BYTES
 from riftwatch.reading.text_file import LineReader, TextFile
 
