@@ -72,6 +72,41 @@ def v2_page(post):
     }
 
 
+def graphql(post):
+    legacy = {key: value for key, value in v1(post).items() if key not in ("user", "retweeted_status")}
+    reposted = post.original and {"result": graphql(post.original)}
+    user = {"rest_id": post.author.id, "core": {"screen_name": post.author.handle}}
+    return {
+        "rest_id": post.id,
+        "core": {"user_results": {"result": user}},
+        "legacy": legacy | {"user_id_str": post.author.id, "retweeted_status_result": reposted},
+    }
+
+
+def zeeschuimer(post):
+    return {"source_platform": "twitter.com", "item_id": post.id, "data": graphql(post)}
+
+
+def snscrape_json(post):
+    def user(account):
+        return {"id": int(account.id), "username": account.handle}
+
+    return {
+        "id": int(post.id),
+        "date": post.time.isoformat(),
+        "user": user(post.author),
+        "rawContent": post.escaped,
+        "renderedContent": post.escaped,
+        "inReplyToTweetId": post.parent and int(post.parent.id),
+        "inReplyToUser": post.parent and user(post.parent.author),
+        "retweetedTweet": post.original and snscrape_json(post.original),
+    }
+
+
+def lines_of(line_of):
+    return lambda posts: as_lines(*map(line_of, posts))
+
+
 WRITERS = {
     "twarc_csv": table_of(rows.twarc),
     "tcat_csv": table_of(rows.tcat),
@@ -84,8 +119,11 @@ WRITERS = {
     "plain_csv": table_of(rows.usual_names),
     "plain_jsonl": table_of(rows.usual_names, as_json_lines),
     "plain_json": table_of(rows.usual_names, as_json_array),
-    "twitter_v1": lambda posts: as_lines(*map(v1, posts)),
-    "twitter_v2": lambda posts: as_lines(*map(v2_page, posts)),
+    "twitter_v1": lines_of(v1),
+    "twitter_v2": lines_of(v2_page),
+    "x_graphql": lines_of(graphql),
+    "zeeschuimer": lines_of(zeeschuimer),
+    "snscrape_json": lines_of(snscrape_json),
 }
 # These have no column for replies, so they carry only the addressees that the text names.
 TEXT_ONLY_WRITERS = {

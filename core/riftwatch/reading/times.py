@@ -66,7 +66,13 @@ def read_times(written: pa.Array, day_first: DayFirst) -> Array:
         with suppress(pa.ArrowInvalid):
             written[:1].cast(kind)  # because a cast that fails on every row is slow
             return _microseconds(written.cast(kind))
+    # Patterns are slow, and spreadsheets keep only minutes, which many posts share.
+    coded = pc.dictionary_encode(written, null_encoding="encode")
+    times: Array = _read_mixed(coded.dictionary, day_first)[coded.indices.to_numpy()]
+    return times
 
+
+def _read_mixed(written: pa.Array, day_first: DayFirst) -> Array:
     times = np.full(len(written), NEVER)
     for pattern, kind in _ARROW_SPELLINGS:
         with suppress(pa.ArrowInvalid):  # 30 February
