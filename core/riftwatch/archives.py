@@ -30,7 +30,7 @@ def add_archives(store: Store, archives: Sequence[Archive], settings: Input, pro
     unread = [
         (archive, name) for archive, name in zip(archives, sources, strict=True) if not marks.finished(name)
     ]
-    notes = set()
+    notes = {note for archive, _ in unread for note in archive.container.notes}
     if len(unread) < len(archives):
         notes.add(f"Skipped {len(archives) - len(unread):,} unchanged file(s) that the store already holds.")
 

@@ -1,10 +1,13 @@
 """One message that names the cause, and nothing that was stored is lost."""
 
+import zipfile
+
 import pytest
 
 from helpers import DEBATE, QUARREL, TOML, assert_same_results, run_files, write_posts
 from riftwatch import RiftwatchError, open_store
 from riftwatch.debate import load_debate, parse_debate
+from riftwatch.reading import workbook
 from riftwatch.run import run
 from riftwatch.store import Store, log
 
@@ -139,3 +142,16 @@ def test_labels_may_have_notes_of_several_lines_and_unmatched_ones_are_counted(t
     _, notes = run([str(posts)], DEBATE, tmp_path / "store", tmp_path / "labels.csv")
     assert Store.open(tmp_path / "store").settings.labels == {"bob": "dogs", "zed": "cats"}
     assert [note[:13] for note in notes] == ["Only 1 of the"]
+
+
+def test_a_run_says_which_columns_it_took_by_other_names(tmp_path):
+    posts = write_posts(tmp_path / "a.csv", QUARREL, ("id", "author", "time", "text"))
+    assert run([str(posts)], DEBATE, tmp_path / "store")[1] == {"Columns were read thus: time as created_at."}
+
+
+def test_a_workbook_past_the_limit_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_WORKBOOK_BYTES", 100)
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as packed:
+        packed.writestr("xl/workbook.xml", " " * 101)
+    with pytest.raises(RiftwatchError, match="too large to hold"):
+        run_files(tmp_path / "store", tmp_path / "a.xlsx")

@@ -128,6 +128,15 @@ def test_each_tweet_of_a_page_is_a_row_and_an_empty_page_is_a_notice():
     assert batch.rejects["raw"].to_pylist() == [as_lines(page).strip(), b""]
 
 
+@pytest.mark.parametrize(("reposts", "stored"), [(10, 10), (200, 0)])
+def test_a_page_that_would_unpack_beyond_the_limit_is_rejected(reposts, stored):
+    tweet = {"author_id": "1", "created_at": "2021-03-01T10:00:00Z", "text": "RT"}
+    references = {"referenced_tweets": [{"type": "retweeted", "id": "0"}]}
+    data = [tweet | references | {"id": str(n + 1)} for n in range(reposts)]
+    batch = parse({"data": data, "includes": {"tweets": [tweet | {"id": "0", "text": "a" * 100_000}]}})
+    assert (len(batch.posts), len(batch.rejects)) == (stored, 0 if stored else 1)
+
+
 def test_academictwitter_keeps_its_includes_in_a_second_file(tmp_path, expected):
     tweets = list(map(v2, EXCHANGE))
     tweets[0]["entities"]["mentions"] = {}

@@ -39,4 +39,4 @@ class Container(NamedTuple):
 
     format: str
     slices: Callable[[int], Iterator[Slice]]  # of about so many bytes each
-    notes: tuple[str, ...] = ()  # sentences for `inspect`
+    notes: tuple[str, ...] = ()  # sentences for the user

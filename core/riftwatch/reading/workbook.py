@@ -1,5 +1,6 @@
 """Excel workbooks. A sheet has at most a million rows, and is held in memory whole."""
 
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -13,7 +14,7 @@ from riftwatch.errors import RiftwatchError
 from riftwatch.reading.extract import Container, Extract, Slice
 from riftwatch.reading.formats.layout import Layout
 from riftwatch.reading.header import NO_HEADER, Header, best_header
-from riftwatch.reading.limits import BLOCK_ROWS, HEAD_LINES
+from riftwatch.reading.limits import BLOCK_ROWS, HEAD_LINES, MAX_WORKBOOK_BYTES
 
 _EXACT_BELOW = 1e15  # Excel keeps 15 digits
 _Rows = dict[int, list[str]]  # by their number in the sheet
@@ -44,9 +45,12 @@ def _opened(path: Path) -> Iterator[Any]:
     from python_calamine import CalamineError, CalamineWorkbook  # few runs need it
 
     try:
+        with zipfile.ZipFile(path) as packed:
+            if sum(part.file_size for part in packed.infolist()) > MAX_WORKBOOK_BYTES:
+                raise RiftwatchError(f"{path}: the workbook is too large to hold; save the sheet as CSV")
         with path.open("rb") as disk, CalamineWorkbook.from_filelike(disk) as book:
             yield book
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         cause = "the file is a damaged Excel workbook, or another zip archive; if so, unpack it"
         raise RiftwatchError(f"{path}: {cause}") from error
 

@@ -11,6 +11,7 @@ from riftwatch.reading.cells import Scalar
 from riftwatch.reading.formats import twitter_v1 as v1
 from riftwatch.reading.formats.companion import read_companion
 from riftwatch.reading.formats.shape import Shape, decoder_of
+from riftwatch.reading.limits import MAX_ROW_BYTES
 
 _Item = TypeVar("_Item")
 _REPOSTED = re.compile(r"RT @(\w+):")
@@ -81,6 +82,12 @@ class Page(msgspec.Struct):
         self.data = self.data if isinstance(self.data, list) else [self.data]
         if self.data and all(tweet.text is None for tweet in self.data):
             raise ValueError("a page of API v2 needs tweets, with text, under data")
+        # Each reference gets a copy of what it refers to, so a short page could unpack to any size.
+        included = _listed(self.includes and self.includes.tweets)
+        sizes = {tweet.id: len(msgspec.json.encode(tweet)) for tweet in included}
+        references = (reference for tweet in self.data for reference in _listed(tweet.referenced_tweets))
+        if sum(sizes.get(reference.id, 0) for reference in references) > MAX_ROW_BYTES:
+            raise ValueError("a page of API v2 is too long with its originals written out")
 
 
 class Notice(Includes, forbid_unknown_fields=True):
