@@ -45,6 +45,7 @@ def tweet(id, user, text, day=1, reply_to=(None, None)):
         "created_at": created_at,
         "user": {"id_str": user[0], "screen_name": user[1]},
         "full_text": text,
+        "in_reply_to_status_id_str": "1" if any(reply_to) else None,
         "in_reply_to_user_id_str": reply_to[0],
         "in_reply_to_screen_name": reply_to[1],
     }
