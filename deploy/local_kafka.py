@@ -14,19 +14,18 @@ import sys
 import tempfile
 import time
 import uuid
-from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock
 
+from local_server import end
 from loopback import free_ports
 
 POM = Path(__file__).with_name("pom.xml")
 COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
 HOW_TO_GET = "install Java 17 or later and Maven (Debian: apt install default-jre-headless maven)"
 START_TIMEOUT_S = 120
-STOP_TIMEOUT_S = 30
 
 JVM_FLAGS = [
     "-Xms128m",
@@ -142,13 +141,10 @@ class LocalKafka:
         if self._process is None:
             return
         try:
-            if not kill:
-                self._process.terminate()
-                with suppress(subprocess.TimeoutExpired):
-                    self._process.wait(STOP_TIMEOUT_S)
+            if kill:
+                self._process.kill()
+            end(self._process)
         finally:
-            self._process.kill()
-            self._process.wait()
             self._process = None
             atexit.unregister(self.stop)
 
