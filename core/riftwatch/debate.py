@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import msgspec
 
 from riftwatch.errors import RiftwatchError
+from riftwatch.lexicon_file import read_lexicon
 
 MAX_SIDES = 32
 
@@ -29,6 +30,14 @@ class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     columns: dict[str, str] = {}  # written as a table of its own, [columns]
 
 
+class Sentiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """How posts are scored. With nothing set, it is by the built-in English lexicon."""
+
+    languages: tuple[str, ...] = ()  # covered, as primary tags; none: English if built in, or else all
+    valences: dict[str, float] = {}  # from -1 to 1, by word in lower case; written as lexicon = "FILE"
+    negators: tuple[str, ...] = ()
+
+
 class Debate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A debate. Sides are numbered in the order of `sides`, which `parse_debate` sorts by name."""
 
@@ -39,12 +48,13 @@ class Debate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     topics: dict[str, tuple[str, ...]] = {}
     timezone: str = "UTC"
     simulated: bool = False
+    sentiment: Sentiment = Sentiment()
     input: Input = Input()
 
 
 def load_debate(path: Path) -> Debate:
     try:
-        return parse_debate(path.read_text(encoding="utf-8-sig"))
+        return parse_debate(path.read_text(encoding="utf-8-sig"), path.parent)
     except OSError as error:
         raise RiftwatchError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
@@ -53,8 +63,8 @@ def load_debate(path: Path) -> Debate:
         raise RiftwatchError(f"{path}: {error}") from error
 
 
-def parse_debate(toml: str) -> Debate:
-    """Read and check settings. Spellings that mean the same give equal debates.
+def parse_debate(toml: str, folder: Path = Path()) -> Debate:
+    """Read and check settings, whose paths start at `folder`. Spellings that mean the same are made equal.
 
     >>> parse_debate('name = "x"\\nsides.b.hashtags = ["#No"]\\nsides.a.accounts = ["@Ann"]').sides
     {'a': Side(hashtags=(), accounts=('ann',)), 'b': Side(hashtags=('no',), accounts=())}
@@ -65,6 +75,10 @@ def parse_debate(toml: str) -> Debate:
         raise RiftwatchError(f"not valid TOML: {error}") from error
     if "columns" in document and isinstance(document.setdefault("input", {}), dict):
         document["input"]["columns"] = document.pop("columns")
+    if isinstance(sentiment := document.get("sentiment"), dict) and "lexicon" in sentiment:
+        if not isinstance(sentiment["lexicon"], str) or "valences" in sentiment:
+            raise RiftwatchError("under [sentiment], lexicon is the name of one file, in place of valences")
+        sentiment["valences"] = read_lexicon(folder / Path(sentiment.pop("lexicon")).expanduser())
     try:
         debate = msgspec.convert(document, Debate)
     except msgspec.ValidationError as error:
@@ -78,6 +92,7 @@ def parse_debate(toml: str) -> Debate:
         keywords=_canonical(debate.keywords),
         neutral_words=_canonical(debate.neutral_words),
         topics={name: _canonical(words, "#＃") for name, words in sorted(debate.topics.items())},
+        sentiment=_checked_sentiment(debate.sentiment),
     )
     _check(debate)
     return debate
@@ -92,6 +107,19 @@ def time_zone(name: str) -> ZoneInfo:
 
 def _canonical(words: tuple[str, ...], signs: str = "") -> tuple[str, ...]:
     return tuple(sorted({word.strip().lstrip(signs).lower() for word in words}))
+
+
+def _checked_sentiment(sentiment: Sentiment) -> Sentiment:
+    languages = _canonical(tuple(re.split("[-_]", tag)[0] for tag in sentiment.languages))
+    for tag in languages:
+        if not re.fullmatch("[a-z]{2,3}", tag):
+            raise RiftwatchError(f"language {tag!r} is not a code such as 'en' or 'de'")
+    if not all(word.strip() and abs(valence) <= 1 for word, valence in sentiment.valences.items()):
+        raise RiftwatchError("each of the valences needs a word and a number from -1 to 1")
+    valences = sorted((word.strip().lower(), valence) for word, valence in sentiment.valences.items())
+    return msgspec.structs.replace(
+        sentiment, languages=languages, valences=dict(valences), negators=_canonical(sentiment.negators)
+    )
 
 
 def _check(debate: Debate) -> None:

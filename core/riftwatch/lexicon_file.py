@@ -1,0 +1,123 @@
+"""A user's own lexicon: a table of words and their valences."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from riftwatch.errors import RiftwatchError
+
+MAX_BYTES = 16 << 20
+
+_DELIMITERS = "\t;|,"  # the comma last, since it may be a decimal one
+_HEAD_LINES = 50
+_WORD_NAMES = ("word", "term", "token", "phrase")
+_VALENCE_NAMES = ("valence", "score", "value", "weight", "polarity", "sentiment")
+_POLARITIES = {"positive": 1.0, "neutral": 0.0, "negative": -1.0}
+_NUMBER = re.compile(r"[-+]?(\d{1,15}\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
+
+_Row = tuple[int, list[str]]  # a line's number and its cells
+
+
+def read_lexicon(path: Path) -> dict[str, float]:
+    """Words in lower case, with valences scaled to -1..1. A word that is listed twice takes the mean."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise RiftwatchError(f"larger than {MAX_BYTES >> 20} MiB")
+        return _scaled(_ratings(_rows(path.read_text(encoding="utf-8-sig").split("\n"))))
+    except OSError as error:
+        raise RiftwatchError(f"lexicon {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise RiftwatchError(f"lexicon {path}: not UTF-8 text; save it as UTF-8") from error
+    except (RiftwatchError, csv.Error) as error:
+        raise RiftwatchError(f"lexicon {path}: {error}") from error
+
+
+def _rows(lines: Sequence[str]) -> list[_Row]:
+    """Cut by the delimiter that finds a word and a valence on most lines."""
+
+    def entries(delimiter: str) -> int:
+        return sum(_places(_cells(line, delimiter)) is not None for line in lines[:_HEAD_LINES])
+
+    delimiter = max(_DELIMITERS, key=entries)
+    rows = [(number, _cells(line, delimiter)) for number, line in enumerate(lines, 1)]
+    rows = [(number, cells) for number, cells in rows if any(cells)]
+    if delimiter == "," and rows and _places(rows[0][1]):
+        for number, cells in rows:
+            if any(cells[2:]):
+                raise RiftwatchError(
+                    f"line {number}: more than two columns; name them in a header, "
+                    "or part them with semicolons if the numbers have decimal commas"
+                )
+    return rows
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+
+
+def _ratings(rows: Sequence[_Row]) -> Iterator[tuple[str, float]]:
+    # What precedes the first entry is a title or a header, unless it looks like an entry with a slip.
+    start = next((index for index, (_, cells) in enumerate(rows) if _looks_like_entry(cells)), None)
+    if start is None:
+        raise RiftwatchError("no line has a word and a number, parted by a tab, a comma or a semicolon")
+    header = rows[start - 1][1] if start else []
+    word, valence = _columns(header, rows[start][1])
+    for number, cells in rows[start:]:
+        if cells == header or (cells[0].startswith("# ") and not _places(cells)):
+            continue
+        if sum(map(bool, header)) > 1 and any(cells[len(header) :]):
+            raise RiftwatchError(f"line {number}: more fields than the header; is there a decimal comma?")
+        if len(cells) <= max(word, valence) or not cells[word] or not cells[valence]:
+            raise RiftwatchError(f"line {number}: needs both a word and its valence")
+        if (rating := _rating(cells[valence])) is None:
+            raise RiftwatchError(f"line {number}: {cells[valence]!r} is not a number such as -2 or 0.5")
+        yield " ".join(cells[word].lower().split()), rating
+
+
+def _looks_like_entry(cells: Sequence[str]) -> bool:
+    slipped = len(cells) == 2 and re.match(r"[-+−]?\d", cells[1]) and not cells[0].startswith("#")
+    return bool(slipped or _places(cells))
+
+
+def _columns(header: Sequence[str], first: Sequence[str]) -> tuple[int, int]:
+    """Those that the header names, or else the first entry's."""
+    names = [name.lower() for name in header]
+    word, valence = _places(first) or (0, 1)
+    return (
+        next((names.index(name) for name in _WORD_NAMES if name in names), word),
+        next((names.index(name) for name in _VALENCE_NAMES if name in names), valence),
+    )
+
+
+def _places(cells: Sequence[str]) -> tuple[int, int] | None:
+    """Of a word and a valence: the first number after the word, as row numbers may precede it."""
+    numbers = [place for place, cell in enumerate(cells) if _rating(cell) is not None]
+    words = [place for place, cell in enumerate(cells) if cell and place not in numbers]
+    if not words:  # "positive" and "143" are words too
+        return (numbers[0], numbers[1]) if len(numbers) > 1 else None
+    return (words[0], next((at for at in numbers if at > words[0]), numbers[-1])) if numbers else None
+
+
+def _rating(cell: str) -> float | None:
+    """
+    >>> [_rating(cell) for cell in ("-2", "−0,5", "Negative", "nan")]
+    [-2.0, -0.5, -1.0, None]
+    """
+    written = cell.lower().replace("−", "-").replace(",", ".")
+    return float(written) if _NUMBER.fullmatch(written) else _POLARITIES.get(written)
+
+
+def _scaled(ratings: Iterator[tuple[str, float]]) -> dict[str, float]:
+    of_word = defaultdict(list)
+    for word, rating in ratings:
+        of_word[word].append(rating)
+    means = {word: fmean(of_word[word]) for word in sorted(of_word)}
+    if min(means.values()) >= 0:
+        raise RiftwatchError(
+            "no valence is below 0; shift the scale so that neutral is 0 and hostile below it"
+        )
+    largest = max(map(abs, means.values()))
+    return {word: round(mean / largest, 6) for word, mean in means.items()}
