@@ -48,7 +48,7 @@ class Interactions(NamedTuple):
     sources: Array  # int32
     targets: Array  # int32
     kinds: Array  # int8: MENTION, REPLY, QUOTE or REPOST
-    scores: Array  # int32 millionths; 0 in a repost
+    scores: Array  # float32 millionths, which it holds exactly; 0 in a repost, NaN if unscored
 
 
 class DayReader(Protocol):
@@ -112,7 +112,7 @@ def read_corpus(
 ) -> Corpus:
     """`roll` is of `catch_up.state_of(store, view)`, so sides rest on the whole snapshot."""
     post_parts = [[np.zeros(0, kind)] for kind in (np.int64, np.int32, np.int8)]
-    talk_parts = [[np.zeros(0, kind)] for kind in (np.int32, np.int32, np.int32, np.int8, np.int32)]
+    talk_parts = [[np.zeros(0, kind)] for kind in (np.int32, np.int32, np.int32, np.int8, np.float32)]
     # Earlier days are gone through too, because they decide whom a handle means.
     row, total = -view.posts_before(period.first_day), view.posts_before(period.last_day + 1)
     skipped = -row
@@ -125,7 +125,9 @@ def read_corpus(
                 roll.same_as[talk.sources],
                 roll.same_as[talk.targets],
                 _numbered(addressing.targets.field("kind"), TARGET_KINDS)[talk.entries],
-                addressing.scores[talk.entries],
+                addressing.targets.field("score")
+                .cast(pa.float32())
+                .to_numpy(zero_copy_only=False)[talk.entries],
             )
             for parts, part in zip((*post_parts, *talk_parts), (*of_posts, *of_talk), strict=True):
                 parts.append(part)

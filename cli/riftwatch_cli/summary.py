@@ -121,6 +121,8 @@ def _closing(findings: Findings) -> Iterator[RenderableType]:
     if findings.is_measured:
         yield _text("When l is above 0, a side is more hostile to its opponents than to itself.")
         yield _text(findings.coverage_sentence)
+        if findings.unscored_warning:
+            yield _text(findings.unscored_warning, WARNING)
     else:
         yield _text("No week could be measured.", WARNING)
         yield from (_indented(_text(reason)) for reason in findings.why_unmeasured)

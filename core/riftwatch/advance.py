@@ -40,6 +40,7 @@ class DayRecord:
     figures: list[Figures]  # of the trailing 7 days, under that day's sides
     authors: Array  # of each post
     interactions: int  # mentions, replies and quotes aimed at another account
+    unscored: int  # of those
 
 
 @dataclass
@@ -68,15 +69,14 @@ class State:
             self.window.renumber(self.registry.same_as)
         self.stance.update(day.number, authors, day.evidence, day.reposts(talk))
 
-        aimed = np.count_nonzero(~day.addressing.is_repost[talk.entries] & (talk.sources != talk.targets))
-        self._close(day.number, day.addressing.remarks(talk), authors, int(aimed))
+        self._close(day.number, day.addressing.remarks(talk), authors, *day.addressing.count_aimed(talk))
 
     def pass_quiet_days(self, until: int) -> None:
         if self.days:
             for quiet in range(self.next_day, until):
-                self._close(quiet, Remarks.none(), np.zeros(0, np.int32), 0)
+                self._close(quiet, Remarks.none(), np.zeros(0, np.int32), 0, 0)
 
-    def _close(self, day: int, remarks: Remarks, authors: Array, interactions: int) -> None:
+    def _close(self, day: int, remarks: Remarks, authors: Array, interactions: int, unscored: int) -> None:
         self.window.update(day, remarks)
         figures = measure(self.window.trailing, self.stance.sides, self.stance.side_count)
-        self.days[day] = DayRecord(figures, authors, interactions)
+        self.days[day] = DayRecord(figures, authors, interactions, unscored)

@@ -13,6 +13,7 @@ import pyarrow as pa
 from riftwatch.affect.band import Band
 from riftwatch.alerts.rules import BASELINE_WEEKS_NEEDED, FEWEST_PAIRS, SURGE
 from riftwatch.days import WEEK_DAYS
+from riftwatch.debate import Sentiment
 from riftwatch.results import Results, Tally
 
 FEW_PAIRS = 100  # with fewer, across sides or within, chance alone moves l a good deal
@@ -59,11 +60,12 @@ class Raised(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """Mentions, replies and quotes. Each count is a part of the one before."""
+    """Mentions, replies and quotes. Each of the first three counts is a part of the one before."""
 
     interactions: int
     with_sentiment: int
     measured: int
+    unscored: int
 
 
 @dataclass(frozen=True)
@@ -214,14 +216,24 @@ class Findings:
 
     @property
     def coverage_sentence(self) -> str:
-        interactions, with_sentiment, measured = self.coverage
+        interactions, with_sentiment, measured, unscored = self.coverage
         if not interactions:
             return "There were no mentions, replies or quotes to measure."
+        left_out = f" {percent(unscored, interactions)} of the talk ({unscored:,}) is unscored, not neutral."
         return (
             f"{percent(measured, interactions)} of the talk could be measured: of {interactions:,} mentions, "
             f"replies and quotes, {with_sentiment:,} carried sentiment, and {measured:,} of those were "
-            "between accounts that both have a side."
+            f"between accounts that both have a side.{left_out if unscored else ''}"
         )
+
+    @property
+    def unscored_warning(self) -> str | None:
+        """Why most of the talk has no score, if so, and what to do."""
+        interactions, unscored = self.coverage.interactions, self.coverage.unscored
+        if 2 * unscored <= interactions:
+            return None
+        share = f"{percent(unscored, interactions)} of the talk is unscored, and so is no part of l"
+        return f"{share}: {_why_unscored(self._results.debate.sentiment)}"
 
     @property
     def rejects_warning(self) -> str | None:
@@ -242,8 +254,13 @@ class Findings:
         ]
         if not self.coverage.interactions:
             return [*reasons, "No post mentions, replies to or quotes another account. Reposts do not count."]
+        if self.unscored_warning:
+            reasons.append(self.unscored_warning)
+        if self.coverage.unscored == self.coverage.interactions:
+            return reasons
         if not self.coverage.with_sentiment:
-            return [*reasons, "No mention, reply or quote carries sentiment. The lexicons are English."]
+            hint = " The built-in lexicon is English." * (self._results.debate.sentiment == Sentiment())
+            return [*reasons, f"No mention, reply or quote carries sentiment.{hint}"]
         if not self.coverage.measured:
             return [
                 *reasons,
@@ -251,6 +268,15 @@ class Findings:
                 "only addressed, and neither posts nor is reposted, has none.",
             ]
         return reasons + [f"{side.name}: {side.why_unmeasured}" for side in self.sides if side.seed_accounts]
+
+
+def _why_unscored(sentiment: Sentiment) -> str:
+    covered = ", ".join(sentiment.languages) or "English"
+    return (
+        f"it is in a language that the scorer does not cover (it covers {covered}). "
+        "Under [sentiment] in the debate file, give a lexicon or a model for that language, or a column of "
+        "your own scores; then `riftwatch run --rebuild`."
+    )
 
 
 def outcomes(tally: Tally) -> dict[str, int]:

@@ -37,6 +37,7 @@ POSTS = pa.schema(
 
 TARGET_KINDS = ("mention", "reply", "quote", "repost")
 MILLION = 1_000_000  # scores are whole millionths, so that sums are exact in any order
+# A null score is no score: the scorer does not cover the post. It is never to be read as neutral.
 TARGET = pa.struct([*ACCOUNT, ("kind", pa.string()), ("score", pa.int32())])
 
 # One piece of stance evidence is a little-endian uint32: its type in the top two bits, then a hash.

@@ -48,6 +48,7 @@ class Restatement:
                     "interactions": sum(record.interactions for record in records),
                     "with_sentiment": int(network.sums[:, COUNT].sum()),
                     "measured": int(network.between_sides(self.sides).sums[:, COUNT].sum()),
+                    "unscored": sum(record.unscored for record in records),
                 }
             )
         for name in self._names:

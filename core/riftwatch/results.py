@@ -42,6 +42,7 @@ COVERAGE = pa.schema(
         ("interactions", pa.int64()),  # mentions, replies and quotes aimed at another account
         ("with_sentiment", pa.int64()),  # of those, the ones whose score is not 0
         ("measured", pa.int64()),  # of those, the ones between accounts that both have a side
+        ("unscored", pa.int64()),  # of the interactions, the ones with no score, as in another language
     ]
 )
 ACCOUNTS = pa.schema(

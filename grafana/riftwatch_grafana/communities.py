@@ -12,13 +12,18 @@ def dashboard() -> builders.Dashboard:
     def activity(counted: str) -> Api:
         return Api("activity", [time("start_ms"), text("label"), column(counted)])
 
-    talk = [column("interactions"), column("with_sentiment", "with sentiment"), column("measured")]
+    talk = [
+        column("interactions"),
+        column("with_sentiment", "with sentiment"),
+        column("measured"),
+        column("unscored"),
+    ]
     now: list[Panel] = [
         figure(
             "Accounts by side",
             "Those that have posted.",
             promql(f"max by (side) (riftwatch_side_accounts{{{DEBATE}}})", "{{side}}"),
-        ).span(12),
+        ),
         figure(
             "Accounts of no side",
             "They have posted, but gave too little evidence.",
@@ -28,6 +33,11 @@ def dashboard() -> builders.Dashboard:
             "Talk that is measured",
             "Of the latest week's mentions, replies and quotes.",
             promql(f"max(riftwatch_coverage_ratio{{{DEBATE}}})", "share"),
+        ).unit("percentunit"),
+        figure(
+            "Talk that is unscored",
+            "Of the same. It is no part of l; the scorer may not cover its language.",
+            promql(f"max(riftwatch_unscored_ratio{{{DEBATE}}})", "share"),
         ).unit("percentunit"),
     ]
     past: list[Panel] = [

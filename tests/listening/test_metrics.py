@@ -13,7 +13,13 @@ def test_an_undefined_figure_is_absent_and_zero_is_not():
     with showing(bulletin_of(shown, 0.0, None)) as site:
         assert site.samples("riftwatch_polarization", "side") == {"a": 0.0}
         assert site.samples("riftwatch_out_pairs", "side") == {"a": 200, "b": 200}
-        for name in ("coverage_ratio", "surge", "surge_threshold", "clock_timestamp_seconds"):
+        for name in (
+            "coverage_ratio",
+            "unscored_ratio",
+            "surge",
+            "surge_threshold",
+            "clock_timestamp_seconds",
+        ):
             assert site.samples(f"riftwatch_{name}") == {}
 
 

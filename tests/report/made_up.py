@@ -18,7 +18,14 @@ def week(l, out_pairs=200, in_pairs=500, complete=True):
 
 
 def results(
-    sides, name="tea", simulated=False, timezone="UTC", coverage=(1000, 800, 600), alerts=(), **overview
+    sides,
+    name="tea",
+    simulated=False,
+    timezone="UTC",
+    coverage=(1000, 800, 600),
+    unscored=0,
+    alerts=(),
+    **overview,
 ):
     """`sides` gives each side's weeks: an l, None, or a `week`. `coverage` is that of every week."""
     sides = {side: [w if isinstance(w, dict) else week(w) for w in weeks] for side, weeks in sides.items()}
@@ -45,7 +52,7 @@ def results(
         pa.Table.from_pylist(windows, WINDOWS).sort_by("day"),
         pa.Table.from_pylist(activity, ACTIVITY),
         pa.Table.from_pylist(
-            [dict(zip(COVERAGE.names, (day, *coverage), strict=True)) for day in mondays], COVERAGE
+            [dict(zip(COVERAGE.names, (day, *coverage, unscored), strict=True)) for day in mondays], COVERAGE
         ),
         pa.Table.from_pylist(list(alerts), ALERTS),
     )

@@ -17,11 +17,19 @@ class Mentions(NamedTuple):
     nodes: int
     sources: Array
     targets: Array
-    scores: Array
+    scores: Array  # NaN if unscored
 
     def counts(self) -> Matrix:
         ones = np.ones(len(self.sources), np.int32)
         return sparse.csr_array((ones, (self.sources, self.targets)), shape=(self.nodes, self.nodes))
+
+    def scored(self) -> "Mentions":
+        kept = ~np.isnan(self.scores)
+        return (
+            self
+            if kept.all()
+            else Mentions(self.nodes, self.sources[kept], self.targets[kept], self.scores[kept])
+        )
 
     def among(self, members: Array) -> "Mentions":
         """The links between some nodes, which are numbered anew in the order given."""

@@ -59,7 +59,10 @@ def analyse_network(
     kept = talk.kinds != QUOTE
     posts = talk.posts[kept]
     mentions = Mentions(
-        len(accounts.names), talk.sources[kept], talk.targets[kept], talk.scores[kept] / _MILLIONTHS
+        len(accounts.names),
+        talk.sources[kept],
+        talk.targets[kept],
+        talk.scores[kept].astype(float) / _MILLIONTHS,
     )
     if reader.afinn:
         mutual = mutual_accounts(mentions.counts())

@@ -9,7 +9,7 @@ from riftwatch.compiled import Array
 from riftwatch_batch.network.algorithms import SIGNIFICANT, communities, undirected
 from riftwatch_batch.network.graph import Matrix
 from riftwatch_batch.network.mixing import NONE
-from riftwatch_batch.network.sentiment import Sentiment
+from riftwatch_batch.network.sentiment import Sentiment, group_means
 
 MOST_FOR_LOUVAIN = 150_000  # directed pairs; beyond them Leiden, which is several times as fast
 MOST_PAIRS = 2_000_000  # beyond them, a random sample of so many
@@ -24,7 +24,8 @@ class PaperSides(NamedTuple):
 
 def sentiment_weights(counts: Matrix, sentiment: Sentiment) -> Matrix:
     """A link weighs |mean sentiment sent by its source|. With no sentiment at all, each weighs 1."""
-    return sparse.diags_array(np.abs(sentiment.sent) if sentiment.sent.any() else sentiment.sent + 1) @ counts
+    strength = np.abs(np.nan_to_num(sentiment.sent))
+    return sparse.diags_array(strength if strength.any() else strength + 1) @ counts
 
 
 def paper_sides(counts: Matrix, sentiment: Sentiment, seed: int) -> PaperSides:
@@ -36,7 +37,9 @@ def paper_sides(counts: Matrix, sentiment: Sentiment, seed: int) -> PaperSides:
     found = communities(undirected(sentiment_weights(counts, sentiment)), algorithm, seed)
     sizes = np.bincount(found)
     large = np.flatnonzero(sizes >= SIGNIFICANT)
-    centres = np.column_stack([np.bincount(found, means)[large] / sizes[large] for means in sentiment])
+    centres = np.column_stack([group_means(found, means, len(sizes))[large] for means in sentiment])
+    scored = ~np.isnan(centres).any(axis=1)
+    large, centres = large[scored], centres[scored]
     clusters = np.full(len(sizes), NONE)
     clusters[large] = two_means(centres)
     return PaperSides(algorithm, sampled, np.where(sizes[found] >= SIGNIFICANT, found, NONE), clusters[found])

@@ -50,12 +50,14 @@ def correlation_test(counts: Matrix, scores: Array, observed: float, seed: int, 
     pool_size = max(len(scores), _LEAST_POOL)
     places = np.random.default_rng(seed).permutation(pool_size)[: len(scores)]
     degrees = [counts.sum(axis=axis).astype(np.float32)[:, None] for axis in (1, 0)]
+    linked = np.flatnonzero(degrees[0] * degrees[1])  # unscored links may leave an account without a mean
+    both = slice(None) if len(linked) == counts.shape[0] else linked
 
     def block(rng: np.random.Generator) -> Array:
         pool = standard.take(rng.integers(len(scores), size=pool_size + _BLOCK, dtype=np.int32))
         sent, received = np.zeros((2, counts.shape[0], _BLOCK), np.float32)
         _add_scores(sources, targets, places, pool, sent, received)
-        return correlations(sent / degrees[0], received / degrees[1])
+        return correlations(sent[both] / degrees[0][both], received[both] / degrees[1][both])
 
     return _trial(observed, _in_blocks(block, seed, draws))
 

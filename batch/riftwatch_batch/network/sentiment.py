@@ -12,32 +12,49 @@ _BITS = 30  # of a score, which leaves 23 of a float's for exact sums
 
 
 class Sentiment(NamedTuple):
+    """NaN for an account none of whose links has a score."""
+
     sent: Array
     received: Array
 
     @property
     def classes(self) -> Array:
         """Each account's place in CLASSES, by the sign of what it sends."""
-        signs: Array = np.sign(self.sent).astype(np.int64)
+        signs: Array = np.sign(np.nan_to_num(self.sent)).astype(np.int64)
         return signs + 1
 
     @property
     def correlation(self) -> float | None:
-        if len(self.sent) < 3 or not (np.ptp(self.sent) and np.ptp(self.received)):
+        sent, received = (means[~np.isnan(self.sent + self.received)] for means in self)
+        if len(sent) < 3 or not (np.ptp(sent) and np.ptp(received)):
             return None
-        return float(correlations(self.sent[:, None], self.received[:, None])[0])
+        return float(correlations(sent[:, None], received[:, None])[0])
 
 
 def account_sentiment(core: Mentions) -> Sentiment:
-    """Means over each account's links. Scores are summed as whole numbers, so their order cannot matter."""
+    """Means over each account's scored links, summed as whole numbers so that their order cannot matter."""
+    core = core.scored()
     unit = 2.0 ** (np.frexp(np.abs(core.scores).max(initial=0))[1] - _BITS)
     units = np.rint(core.scores / unit)
 
     def means(ends: Array) -> Array:
-        mean = np.bincount(ends, units, core.nodes) / np.bincount(ends, minlength=core.nodes)
-        return np.where(np.abs(mean) > 0.5, mean * unit, 0)  # 0.1 + 0.2 - 0.3 has no sign
+        mean = group_means(ends, units, core.nodes)
+        return np.where(np.abs(mean) <= 0.5, 0, mean * unit)  # 0.1 + 0.2 - 0.3 has no sign
 
     return Sentiment(means(core.sources), means(core.targets))
+
+
+def group_means(groups: Array, values: Array, count: int) -> Array:
+    """Of the values that are not NaN, and NaN for a group with none.
+
+    >>> group_means(np.array([0, 0, 1]), np.array([0.5, np.nan, np.nan]), 2)
+    array([0.5, nan])
+    """
+    if (unknown := np.isnan(values)).any():
+        groups, values = groups[~unknown], values[~unknown]
+    sizes = np.bincount(groups, minlength=count)
+    means: Array = np.bincount(groups, values, count) / np.where(sizes, sizes, np.nan)
+    return means
 
 
 def correlations(first: Array, second: Array) -> Array:

@@ -79,12 +79,13 @@ class Study:
     def correlation_test(self) -> Trial | None:
         if (observed := self.sentiment.correlation) is None:
             return None
-        scores = self.core_mentions.scores
-        return randomisation.correlation_test(self.core_counts, scores, observed, *self._seed_and_draws)
+        links = self.core_mentions.scored()
+        counts = self.core_counts if links is self.core_mentions else links.counts()
+        return randomisation.correlation_test(counts, links.scores, observed, *self._seed_and_draws)
 
     @cached_property
     def link_fraction_test(self) -> dict[tuple[str, str], Trial]:
-        if not self.sentiment.sent.any():
+        if not np.nan_to_num(self.sentiment.sent).any():
             return {}
         return randomisation.link_fraction_test(
             self.core_counts, self.sentiment.classes, *self._seed_and_draws

@@ -5,6 +5,8 @@ from datetime import date
 from riftwatch.charts import GREY, PALE_GREY, SLATE, Layer, side_colour
 from riftwatch.results import Results
 
+_SAND = "#d9c9a3"  # no side has it
+
 
 def post_layers(results: Results) -> list[Layer]:
     posts: dict[str | None, dict[date, int]] = {side: {} for side in (*results.debate.sides, None)}
@@ -16,8 +18,11 @@ def post_layers(results: Results) -> list[Layer]:
 
 def coverage_layers(results: Results) -> list[Layer]:
     rows = results.coverage.to_pylist()
+    unscored = {r["week"]: r["unscored"] for r in rows}
+    neutral = {r["week"]: r["interactions"] - r["with_sentiment"] - r["unscored"] for r in rows}
     return [
         Layer("measured", SLATE, {r["week"]: r["measured"] for r in rows}),
         Layer("a side unknown", GREY, {r["week"]: r["with_sentiment"] - r["measured"] for r in rows}),
-        Layer("no sentiment", PALE_GREY, {r["week"]: r["interactions"] - r["with_sentiment"] for r in rows}),
+        Layer("no sentiment", PALE_GREY, neutral),
+        *([Layer("unscored", _SAND, unscored)] if any(unscored.values()) else []),
     ]

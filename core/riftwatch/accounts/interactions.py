@@ -30,7 +30,9 @@ class Addressing:
         lists = whole(posts["targets"])
         self.targets = lists.flatten()
         self._times_us = integers(posts["created_at"])
-        self.scores = integers(self.targets.field("score"))
+        scores = self.targets.field("score")
+        self.is_unscored = scores.is_null().to_numpy(zero_copy_only=False)
+        self.scores = integers(scores.fill_null(0))  # 0 makes no edge; a mean must look at `is_unscored`
         self.is_repost = pc.equal(self.targets.field("kind"), "repost").to_numpy(zero_copy_only=False)
         self._posts = integers(pc.list_parent_indices(lists))
         # Each post's author, then its targets.
@@ -52,6 +54,11 @@ class Addressing:
         entries = np.flatnonzero(_last_in_post(self._posts, targets))
         posts = self._posts[entries]
         return authors, Interactions(posts, authors[posts], targets[entries], entries)
+
+    def count_aimed(self, talk: Interactions) -> tuple[int, int]:
+        """The mentions, replies and quotes aimed at another account, and how many of them have no score."""
+        aimed = ~self.is_repost[talk.entries] & (talk.sources != talk.targets)
+        return int(np.count_nonzero(aimed)), int(np.count_nonzero(aimed & self.is_unscored[talk.entries]))
 
     def remarks(self, talk: Interactions) -> Remarks:
         """Those with sentiment. Score gives reposts none: their words are not the reposter's."""

@@ -76,7 +76,7 @@ def _interactions(store: Store) -> Iterator[pa.Table]:
             names.take(talk.sources),
             names.take(talk.targets),
             addressing.targets.field("kind").take(talk.entries),
-            addressing.scores[talk.entries] / MILLION,
+            pa.array(addressing.scores[talk.entries] / MILLION, mask=addressing.is_unscored[talk.entries]),
         ]
         yield pa.table(columns, schema=INTERACTIONS)
 

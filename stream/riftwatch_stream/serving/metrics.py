@@ -84,15 +84,16 @@ class BulletinMetrics(Collector):
         yield self._single("duplicate_posts", "Repeats at the last catch-up.", overview.tally.duplicate)
         yield self._metric("side_accounts", "Accounts that have posted.", _by("side", overview.authors))
         yield self._single("unplaced_accounts", "Accounts that posted, of no side.", overview.unknown_authors)
-        yield self._metric(
-            "coverage_ratio",
-            "The share of the latest week's mentions, replies and quotes that could be measured.",
-            (
-                ({}, w["measured"] / w["interactions"])
-                for w in latest_rows(results.coverage)
-                if w["interactions"]
-            ),
-        )
+        weeks = [week for week in latest_rows(results.coverage) if week["interactions"]]
+        for name, count, meaning in (
+            ("coverage_ratio", "measured", "could be measured"),
+            ("unscored_ratio", "unscored", "have no score"),
+        ):
+            yield self._metric(
+                name,
+                f"The share of the latest week's mentions, replies and quotes that {meaning}.",
+                (({}, week[count] / week["interactions"]) for week in weeks),
+            )
 
     def _alerts(self, results: Results) -> Iterator[Metric]:
         windows = latest_rows(results.windows)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from riftwatch.charts import Series
+from riftwatch.compiled import Array
 from riftwatch_batch.network.algorithms import SIGNIFICANT
 from riftwatch_batch.network.findings import side_sentences
 from riftwatch_batch.network.mixing import memberships
@@ -43,8 +44,7 @@ def _blocks(study: Study) -> Table:
         block = study.core_counts[senders][:, receivers]
         links, sent = int(block.sum()), block.sum(axis=1)
         if source == target:
-            clustering = shape(block).clustering
-            mean = float(np.nanmean(clustering)) if np.isfinite(clustering).any() else None
+            mean = _mean(shape(block).clustering)
             accounts, pairs = len(senders), block.nnz - np.count_nonzero(block.diagonal())
         else:
             mean, pairs = None, block.nnz
@@ -76,7 +76,7 @@ def _own_side_shares(study: Study) -> Figure:
 def _communities(study: Study) -> Iterator[Table]:
     (names, groups), paper = study.communities, study.paper
     rows = [
-        (name, int((groups == n).sum()), *(float(means[groups == n].mean()) for means in study.sentiment))
+        (name, int((groups == n).sum()), *(_mean(means[groups == n]) for means in study.sentiment))
         for n, name in enumerate(names[:_MOST_LISTED])
     ]
     if rows:
@@ -88,6 +88,10 @@ def _communities(study: Study) -> Iterator[Table]:
             ("Community", "Accounts", "Sentiment sent", "Sentiment received"),
             rows,
         )
+
+
+def _mean(values: Array) -> float | None:
+    return float(np.nanmean(values)) if np.isfinite(values).any() else None
 
 
 def _algorithms(study: Study) -> Iterator[Table]:

@@ -28,21 +28,22 @@ def homophily_section(study: Study) -> Section:
 
 
 def _distributions(study: Study) -> Figure:
-    edges = np.histogram_bin_edges(np.concatenate(study.sentiment), 40)
+    known = [means[~np.isnan(means)] for means in study.sentiment]
+    edges = np.histogram_bin_edges(np.concatenate(known), 40)
     series = [
         Series(label, colour, (edges[:-1] + edges[1:]) / 2, np.histogram(means, edges)[0], joined=True)
-        for label, colour, means in zip(("sent", "received"), (GREY, SLATE), study.sentiment, strict=True)
+        for label, colour, means in zip(("sent", "received"), (GREY, SLATE), known, strict=True)
     ]
     scale = _SCORES[study.options.scoring] if study.background.stance else "Scores are the edge list's."
-    caption = f"Each account's mean over its links in the core. {scale}"
+    caption = f"Each account's mean over its scored links in the core. {scale}"
     return curves("Sentiment per account", caption, series, "Mean sentiment", "Accounts")
 
 
 def _fractions(study: Study) -> Table:
     return table(
         "Links by the sentiment of their ends",
-        "An account is negative or positive by the mean of what it sends, and unknown at exactly 0. The "
-        f"range of chance holds 95% of {study.options.draws:,} draws in which accounts get a random class.",
+        "An account is negative or positive by the mean of what it sends, and unknown at exactly 0 or "
+        f"with no score. The range of chance holds 95% of {study.options.draws:,} draws in which accounts get a random class.",
         ("Links", "Fraction", "Chance, from", "Chance, to", "Against chance"),
         [
             (f"{source} to {target}", trial.observed, *trial.interval, trial.verdict)

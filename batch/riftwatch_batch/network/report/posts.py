@@ -9,6 +9,7 @@ from riftwatch.findings import long_date
 from riftwatch_batch.corpus import ORIGINAL, QUOTE, REPLY, REPOST, Corpus
 from riftwatch_batch.network.mixing import NONE
 from riftwatch_batch.network.report.parts import curves, side_colours, table
+from riftwatch_batch.network.sentiment import group_means
 from riftwatch_batch.network.study import Study
 from riftwatch_batch.report import Figure, Table
 
@@ -39,14 +40,18 @@ def daily_figures(study: Study, corpus: Corpus, link_posts: Array) -> list[Figur
         posts = np.bincount(days[members[corpus.posts.authors]], minlength=len(span))
         activity.append(Series(name, colour, span, np.where(recorded, posts / members.sum(), np.nan), True))
         sent = members[study.mentions.sources]
-        link_days = days[link_posts[sent]]
-        links = np.bincount(link_days, minlength=len(span))
-        totals = np.bincount(link_days, study.mentions.scores[sent], len(span))
-        sentiment.append(Series(name, colour, span, totals / np.where(links, links, np.nan), True))
+        means = group_means(days[link_posts[sent]], study.mentions.scores[sent], len(span))
+        sentiment.append(Series(name, colour, span, means, True))
     since = f"Days since {long_date(to_date(first))}"
     return [
         curves(
             "Activity by day", "Of each side's accounts in the core.", activity, since, "Posts per account"
         ),
-        curves("Sentiment by day", "Of all links that those accounts send.", sentiment, since, "Mean score"),
+        curves(
+            "Sentiment by day",
+            "Of the scored links that those accounts send.",
+            sentiment,
+            since,
+            "Mean score",
+        ),
     ]
