@@ -7,6 +7,7 @@ import click
 
 from riftwatch.errors import RiftwatchError
 from riftwatch_cli import (
+    audit,
     collect,
     demo,
     explain,
@@ -25,6 +26,7 @@ from riftwatch_cli import (
 )
 
 COMMANDS = (
+    audit.audit,
     collect.collect,
     demo.demo,
     explain.explain,
