@@ -1,8 +1,75 @@
 """`riftwatch audit`"""
 
+from pathlib import Path
+
 import click
+
+from riftwatch_cli.options import FILE, option, store_option
 
 
 @click.group()
 def audit() -> None:
     """Check the inferred sides against your own judgement."""
+
+
+@audit.command()
+@store_option
+@option("--out", type=FILE, required=True, help="The .csv file to write.")
+@option("--size", type=click.IntRange(1, 10_000), default=200, help="How many accounts.")
+@option("--posts", type=click.IntRange(1, 50), default=10, help="The most posts to show of each.")
+@option("--seed", type=click.IntRange(0, 2**32), default=0, help="Another seed draws another sample.")
+@option("--overwrite", is_flag=True, help="Replace the file if it exists.")
+def sample(folder: Path, out: Path, size: int, posts: int, seed: int, overwrite: bool) -> None:
+    """Write a blind sample of accounts with their posts, for you to label in a spreadsheet."""
+    from riftwatch.audit.census import Census
+    from riftwatch.audit.sample import check_destination, draw, sheet, write_sheet
+    from riftwatch.findings import counted
+    from riftwatch.store import Store
+    from riftwatch_cli.summary import harmless
+    from riftwatch_cli.terminal import progress_bars, say
+
+    check_destination(out, overwrite)
+    store = Store.open(folder)
+    with progress_bars() as progress:
+        census = Census.of(store, progress)
+        rows = sheet(census, draw(census, size, seed), posts, seed)
+    write_sheet(rows, out, overwrite)
+    answers = harmless(", ".join(store.settings.debate.sides))
+    say(f"{out} has {counted(len(rows), 'account')}, of {census.auditable.sum():,} with an inferred side.")
+    say(f"In its side column, from the top, write {answers} or unsure. Then give it to `audit score`.")
+
+
+@audit.command()
+@click.argument("file", type=FILE)
+@store_option
+@option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+def score(file: Path, folder: Path, as_json: bool) -> None:
+    """Compare your labels with the inferred sides, and keep the error rates for the report.
+
+    FILE is a filled-in sample, or any CSV file or workbook with the columns account and side.
+    """
+    import msgspec
+
+    from riftwatch.audit import answers
+    from riftwatch.audit.accuracy import accuracy
+    from riftwatch.audit.census import Census
+    from riftwatch.labels import read_labels
+    from riftwatch.store import Store
+    from riftwatch_cli.audit_text import score_document, score_lines
+    from riftwatch_cli.summary import harmless
+    from riftwatch_cli.terminal import progress_bars, say
+
+    store = Store.open(folder)
+    labels = read_labels(file, store.settings.debate, "utf-8")
+    with progress_bars() as progress:
+        scored = answers.score(Census.of(store, progress), store.settings, labels, file)
+    found = accuracy(scored.audit.strata, len(scored.audit.sides))
+    if as_json:
+        click.echo(msgspec.json.format(msgspec.json.encode(score_document(scored, found))))
+    else:
+        click.echo("\n".join(map(harmless, score_lines(scored, found))))
+    if all(any(stratum.answers) for stratum in scored.audit.strata):
+        store.audits.keep(scored.audit)
+        say("Kept in the store: `report` and `nightly` now show what these errors do to l.")
+    else:
+        say("Not kept in the store: label some accounts of every inferred side first.")

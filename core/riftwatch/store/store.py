@@ -15,6 +15,7 @@ from riftwatch.errors import RiftwatchError
 from riftwatch.files import replacing
 from riftwatch.results import ALERTS, Results
 from riftwatch.settings import Settings
+from riftwatch.store.audits import Audits
 from riftwatch.store.checkpoints import Checkpoints
 from riftwatch.store.data_files import DataFile
 from riftwatch.store.derived import Derived
@@ -38,12 +39,13 @@ class StaleResultsWarning(UserWarning):
 
 
 class Store:
-    """Anyone may read, and append to the log. Only the holder of `lock` writes the rest, but for `nights`."""
+    """Anyone may read, and append to the log. The rest needs `lock`, but for `nights` and `audits`."""
 
     def __init__(self, folder: Path, log: Log) -> None:
         self.folder, self.log = folder, log
         self.derived = Derived(folder / "derived")
         self.nights = Nights(folder / "nightly")
+        self.audits = Audits(folder / "audit.json")
         self.checkpoints = Checkpoints(folder / "checkpoints")
         self._scratch: Path | None = None
         self.reload_settings()

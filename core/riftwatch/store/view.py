@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -91,6 +92,16 @@ class PostView:
                 for day, posts in sorter.pop(before=next_day):
                     if first_day <= day <= last_day:
                         yield day, in_canonical_order(posts)
+
+    def with_ranks(self, ranks: Array, columns: Sequence[str]) -> Iterator[pa.Table]:
+        """A few posts, in no order, known by their `rank`. Files that hold none are hardly read."""
+        wanted = np.sort(ranks)
+
+        def pick(part: _Part) -> list[pa.Table]:
+            rows = np.flatnonzero(find_sorted(wanted, integers(self._read(part, ["rank"])["rank"])) >= 0)
+            return [self._read(part, columns).take(rows)] if len(rows) else []
+
+        return chain.from_iterable(map_ahead(pick, self._parts))
 
     def _read(self, part: _Part, columns: Sequence[str]) -> pa.Table:
         return _without(_without(self._log.read(part.file, columns), part.deleted), part.dropped)

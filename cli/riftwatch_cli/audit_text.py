@@ -1,0 +1,70 @@
+"""What `riftwatch audit` prints."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from riftwatch.audit.accuracy import Accuracy
+from riftwatch.audit.answers import Scored, left_out_in_words
+from riftwatch.findings import counted
+
+_MOST_LINES = 10
+
+
+def score_document(scored: Scored, found: Accuracy) -> dict[str, Any]:
+    sides = scored.audit.sides
+
+    def by_side(values: Sequence[object]) -> dict[str, object]:
+        return dict(zip(sides, values, strict=True))
+
+    return {
+        "sides": sides,
+        "scored": int(found.answers.sum()),
+        "left_out": {reason: len(lines) for reason, lines in scored.left_out.items()},
+        "confusion": by_side([by_side(row) for row in found.answers.tolist()]),
+        "weighted_confusion": by_side([by_side(row) for row in found.accounts.tolist()]),
+        "precision": by_side(found.precision),
+        "recall": by_side(found.recall),
+        "balanced_accuracy": found.balanced_accuracy,
+        "unweighted_recall": found.unweighted_recall,
+        "unweighted_precision": found.unweighted_precision,
+        "notes": scored.notes,
+    }
+
+
+def score_lines(scored: Scored, found: Accuracy) -> Iterator[str]:
+    sides, strata = scored.audit.sides, scored.audit.strata
+    accounts = [sum(s.accounts for s in strata if s.side == side) for side in range(len(sides))]
+    yield f"{counted(found.answers.sum(), 'answer')} scored, for {sum(accounts):,} with an inferred side."
+    if left_out := left_out_in_words(scored.left_out):
+        yield f"Left out: {left_out}."
+    if lines := scored.left_out["not_found"]:
+        more = ", …" if len(lines) > _MOST_LINES else ""
+        yield f"Not in the store: line {', '.join(map(str, lines[:_MOST_LINES]))}{more}."
+    yield ""
+    yield from _aligned(
+        ["inferred", *(f"you: {side}" for side in sides), "accounts"],
+        *([s, *(f"{n:,}" for n in (*found.answers[at], accounts[at]))] for at, s in enumerate(sides)),
+    )
+    yield ""
+    rates = zip(sides, found.precision, found.recall, strict=True)
+    yield from _aligned(
+        ["side", "precision (95% interval)", "recall (95% interval)"],
+        *([str(cell or "undefined") for cell in row] for row in rates),
+    )
+    yield ""
+    yield f"Balanced accuracy: {found.balanced_accuracy or 'undefined'}"
+    weighted = found.balanced_accuracy and f"{found.balanced_accuracy.value:.1%}"
+    for title, value in (
+        ("Without weights, which an uneven sample biases", found.unweighted_recall),
+        ("As Pena et al. work it out, the mean of the unweighted precisions", found.unweighted_precision),
+    ):
+        if value is not None and f"{value:.1%}" != weighted:
+            yield f"{title}: {value:.1%}"
+    for note in scored.notes:
+        yield from ("", note)
+
+
+def _aligned(*rows: list[str]) -> Iterator[str]:
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    for name, *cells in rows:
+        yield "   ".join([name.ljust(first), *map(str.rjust, cells, others)])
