@@ -34,7 +34,7 @@ def score_document(scored: Scored, found: Accuracy) -> dict[str, Any]:
 def score_lines(scored: Scored, found: Accuracy) -> Iterator[str]:
     sides, strata = scored.audit.sides, scored.audit.strata
     accounts = [sum(s.accounts for s in strata if s.side == side) for side in range(len(sides))]
-    yield f"{counted(found.answers.sum(), 'answer')} scored, for {sum(accounts):,} with an inferred side."
+    yield f"{counted(found.answers.sum(), 'answer')} scored, for {counted(sum(accounts), 'account')}."
     if left_out := left_out_in_words(scored.left_out):
         yield f"Left out: {left_out}."
     if lines := scored.left_out["not_found"]:
@@ -55,7 +55,7 @@ def score_lines(scored: Scored, found: Accuracy) -> Iterator[str]:
     yield f"Balanced accuracy: {found.balanced_accuracy or 'undefined'}"
     weighted = found.balanced_accuracy and f"{found.balanced_accuracy.value:.1%}"
     for title, value in (
-        ("Without weights, which an uneven sample biases", found.unweighted_recall),
+        ("Without weights", found.unweighted_recall),
         ("As Pena et al. work it out, the mean of the unweighted precisions", found.unweighted_precision),
     ):
         if value is not None and f"{value:.1%}" != weighted:

@@ -12,9 +12,13 @@ from riftwatch_cli.options import FOLDER, option, store_option
 @option("--out", type=FOLDER, required=True, help="The folder for index.html.")
 def report(folder: Path, out: Path) -> None:
     """Write the store's results, with the last nightly batch's, as one self-contained HTML page."""
+    from riftwatch.audit.census import Census
+    from riftwatch.audit.flips import sensitivity
     from riftwatch.store import Store
     from riftwatch_batch.report.page import NightlyPart, write_report
     from riftwatch_cli.terminal import say
 
     store = Store.open(folder)
-    say(f"Report: {write_report(store.results(), out, NightlyPart.left_in(store)).resolve()}")
+    results = store.results()
+    audit = sensitivity(store, results, lambda: Census.of(store))
+    say(f"Report: {write_report(results, out, NightlyPart.left_in(store), audit).resolve()}")

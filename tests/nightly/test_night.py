@@ -54,7 +54,7 @@ def tables(store):
 def test_the_corpus_is_what_export_gives_for_the_period(simulated):
     store, reader = Store.open(simulated.store), riftwatch.open_store(simulated.store)
     first = from_date(store.results().overview.first.date()) + 9
-    results, corpus = read_snapshot(store, store.log.snapshot(), Period(first, first + 4), unwatched)
+    results, corpus, _ = read_snapshot(store, store.log.snapshot(), Period(first, first + 4), unwatched)
     assert results.weeks == store.results().weeks
     start, talk = pd.Timestamp(first, unit="D", tz="UTC"), corpus.interactions
     exported = reader.interactions()

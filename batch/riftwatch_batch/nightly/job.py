@@ -29,7 +29,7 @@ def run_nightly(store: Store, out: Path, request: Request, progress: Progress = 
         # 1. Work everything out. Nothing is written, so a crash here changes nothing.
         snapshot, last = _snapshot(store), store.nights.manifest()
         topics = with_built_in(store.settings.debate.topics if request.topics is None else request.topics)
-        results, corpus = read_snapshot(store, snapshot, request.period, progress)
+        results, corpus, audit = read_snapshot(store, snapshot, request.period, progress)
         analysis = analyse(corpus, results.weeks, topics, request, _last_communities(store), progress)
         sections = analysis.sections
         night = Night(
@@ -47,7 +47,7 @@ def run_nightly(store: Store, out: Path, request: Request, progress: Progress = 
         )
         news, without_names = changes(results, sections, night, last), render_sections(sections)
         shown = render_sections(named) if (named := analysis.sections_with_names) else without_names
-        page = render_report(results, NightlyPart(night, shown, news, request.names))
+        page = render_report(results, NightlyPart(night, shown, news, request.names), audit)
         # 2. Switch the report, and 3. the store, whose manifest is what counts as a success.
         manifest = msgspec.json.format(msgspec.json.encode(night))
         add_night(out, night.finished_at, {"index.html": page.encode(), "manifest.json": manifest})

@@ -1,5 +1,9 @@
 """Everything that a night takes from the store. It depends on one snapshot, and on no monitor's progress."""
 
+from functools import partial
+
+from riftwatch.audit.census import Census
+from riftwatch.audit.flips import Sensitivity, sensitivity
 from riftwatch.catch_up import state_of
 from riftwatch.progress import Progress
 from riftwatch.publish import restate, results_of
@@ -12,11 +16,12 @@ from riftwatch_batch.corpus import Corpus, Period, Roll, read_corpus
 
 def read_snapshot(
     store: Store, snapshot: Snapshot, period: Period, progress: Progress
-) -> tuple[Results, Corpus]:
+) -> tuple[Results, Corpus, Sensitivity | None]:
     view = store.view(snapshot)
     state = state_of(store, view, progress)
     restated = restate(store, snapshot, view, state)
     results = results_of(store, snapshot, view, restated, store.alerts(snapshot), EVER)
+    audit = sensitivity(store, results, partial(Census, state, view))
     roll = Roll.of(state, restated.sides)
     del state, restated  # the accounts' memories need not share memory with the corpus
-    return results, read_corpus(results.debate, view, roll, period, progress)
+    return results, read_corpus(results.debate, view, roll, period, progress), audit

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from riftwatch import findings
+from riftwatch.audit.flips import Sensitivity
 from riftwatch.charts import Markup
 from riftwatch.files import replacing
 from riftwatch.pages import results_context
 from riftwatch.results import Results
 from riftwatch.store import Store
 from riftwatch.store.nights import Night
+from riftwatch_batch.report.audit import audit_context
 from riftwatch_batch.report.sections import Section
 from riftwatch_batch.report.templating import template
 from riftwatch_batch.report.volumes import coverage_layers, post_layers
@@ -31,18 +33,23 @@ class NightlyPart(NamedTuple):
         return NightlyPart(night, Markup(html)) if night.settings == store.settings.digest() else None
 
 
-def write_report(results: Results, folder: Path, nightly: NightlyPart | None = None) -> Path:
+def write_report(
+    results: Results, folder: Path, nightly: NightlyPart | None = None, audit: Sensitivity | None = None
+) -> Path:
     """Write `folder`/index.html. A reader sees the earlier page or the new one, never half of one."""
     page = folder / "index.html"
     with replacing(page) as file:
-        file.write(render_report(results, nightly).encode())
+        file.write(render_report(results, nightly, audit).encode())
     return page
 
 
-def render_report(results: Results, nightly: NightlyPart | None = None) -> str:
+def render_report(
+    results: Results, nightly: NightlyPart | None = None, audit: Sensitivity | None = None
+) -> str:
     return template("report.html").render(
         results_context(results),
         nightly=nightly,
+        audit=audit and audit_context(audit, results),
         downloads=vars(results),
         post_layers=post_layers(results),
         coverage_layers=coverage_layers(results),

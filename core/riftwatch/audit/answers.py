@@ -135,7 +135,8 @@ def _notes(answers: list[Answer], sizes: dict[tuple[int, int], int], corrected: 
         )
     if not all(answer.ticket for answer in answers):
         notes.append(
-            "Answers that do not come from `audit sample` are taken to be a random choice. "
-            "If they are the best-known or clearest accounts, the figures flatter."
+            "Answers without a ticket from `audit sample` are taken to be a random choice from each inferred "
+            "side. If you chose them by their true side, read the figure without weights. If they are the "
+            "clearest accounts, every figure flatters."
         )
     return notes

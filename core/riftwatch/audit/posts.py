@@ -18,7 +18,7 @@ _LONGEST_TEXT = 1000
 def posts_of(
     census: Census, accounts: Array, most: int, priority: Callable[[pa.Table], Array], columns: Sequence[str]
 ) -> pd.DataFrame:
-    """For each `account`, its `most` posts of lowest priority, in that order. Some account must have posted."""
+    """For each `account`, its `most` posts of lowest priority, in that order. One must have posted."""
     wanted = np.zeros(census.registry.count, bool)
     wanted[accounts] = True
     kept = None

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from riftwatch.charts.axes import TimeAxis, ValueAxis
+from riftwatch.charts.key import mark_key
 from riftwatch.charts.markup import Markup, element
 from riftwatch.charts.plot import Plot
 from riftwatch.findings import FEW_PAIRS, Reading, SideFindings, long_date, with_interval
@@ -56,11 +57,7 @@ def polarization_key() -> Markup:
         "above mean + 1 SD": [dot, element("circle", class_="above", cx=11, cy=8, r=7)],
         "partial week": [element("rect", class_="partial", x=3, width=16, height=16)],
     }
-    items = (
-        element("li", element("svg", *marks, width=22, height=16, aria_hidden="true"), meaning)
-        for meaning, marks in meanings.items()
-    )
-    return element("ul", *items, class_="key")
+    return mark_key(meanings)
 
 
 def _partial_columns(plot: Plot, readings: Sequence[Reading]) -> Iterator[Markup]:
