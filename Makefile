@@ -32,5 +32,5 @@ setup: .venv/installed
 constraints:  ## pin the newest versions that pyproject.toml allows; run it with Python 3.11
 	rm -rf build/pins
 	$(PYTHON) -m venv build/pins
-	build/pins/bin/pip install --quiet --editable '.[dev]'
+	build/pins/bin/pip install --quiet --editable '.[dev,transformers]'
 	build/pins/bin/pip freeze --exclude-editable > constraints.txt

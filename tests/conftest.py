@@ -1,6 +1,7 @@
 import os
 import shutil
 from functools import cache
+from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
@@ -35,6 +36,16 @@ def require():
         return shutil.which(program)
 
     return find
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The name of a small public classifier, which is downloaded on first use."""
+    if not find_spec("transformers"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "needs the extra: pip install '.[transformers]'"
+        )
+    return "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 
 @pytest.fixture(scope="session")

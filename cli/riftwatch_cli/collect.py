@@ -206,6 +206,7 @@ def _remembering_session(
 @contextmanager
 def _session(to: Destination, feed: str) -> Iterator[tuple["Session", threading.Event, str]]:
     """Also gives the id of the topic or store, so that a new one is filled from the start."""
+    from riftwatch.debate import load_debate
     from riftwatch_cli.services import start_service, store_to_append_to
     from riftwatch_stream.brokers import Brokers
     from riftwatch_stream.collect import monitored_outlet
@@ -216,6 +217,8 @@ def _session(to: Destination, feed: str) -> Iterator[tuple["Session", threading.
     from riftwatch_stream.serving.site import Site
     from riftwatch_stream.topic import Topic
 
+    if to.debate_file and load_debate(to.debate_file).sentiment.column:
+        raise click.UsageError("a feed has no column of scores; use `run` or `replay`, or another scorer")
     stop = start_service(ends_promptly=not to.folder)
     with ExitStack() as stack:
         outlet: Outlet

@@ -15,7 +15,7 @@ from riftwatch_cli.options import FILE, brokers_option, option, partitions_optio
 @topic_option
 @partitions_option
 @option("--speed", type=click.FloatRange(0, min_open=True), help="Times real time: 86400 is a day a second.")
-@option("--debate", "debate_file", type=FILE, help="A debate's TOML file, for its [input] settings.")
+@option("--debate", "debate_file", type=FILE, help="A debate's TOML file, for [input] and a score column.")
 def replay(
     files: Sequence[str],
     brokers: str,

@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 
 from riftwatch.debate import load_debate
+from riftwatch.scorers.prepare import with_model_pinned
 from riftwatch.settings import Settings
 from riftwatch.store import Store
 from riftwatch_stream.service import end_soon_after, logger, stop_on_signals
@@ -28,7 +29,7 @@ def start_service(ends_promptly: bool = True) -> threading.Event:
 
 
 def store_to_append_to(folder: Path, debate_file: Path, log_url: str | None) -> Store:
-    debate = load_debate(debate_file)
+    debate = with_model_pinned(load_debate(debate_file), folder, log_url)
     store = Store.open_or_create(folder, Settings.of(debate, {}), log_url)
     store.check_settings(Settings.of(debate, store.settings.labels))
     return store

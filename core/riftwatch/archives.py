@@ -15,6 +15,7 @@ from riftwatch.store.marks import FILE, Mark, Marks
 from riftwatch.threads import map_ahead
 
 COMMIT_BYTES = 16 << 20  # of input
+MODEL_COMMIT_BYTES = 64 << 10  # a model needs seconds for this much, and an interrupted run should keep them
 
 
 class _Piece(NamedTuple):
@@ -44,7 +45,9 @@ def add_archives(store: Store, archives: Sequence[Archive], settings: Input, pro
         return ingest.stage(Batch.join(batches), reached), pieces[-1].bytes_done
 
     total = sum(archive.size for archive, _ in unread)
-    for files, bytes_done in map_ahead(stage, _grouped(_pieces(unread, marks))):
+    small = MODEL_COMMIT_BYTES if store.settings.debate.sentiment.model else None
+    pieces = _pieces(unread, marks, small)
+    for files, bytes_done in map_ahead(stage, _grouped(pieces, small or COMMIT_BYTES)):
         store.log.commit(files)
         progress("Reading and scoring", bytes_done, total)
     return notes
@@ -57,11 +60,11 @@ def _source(archive: Archive, settings: Input) -> str:
     return FILE + hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
 
 
-def _pieces(unread: list[tuple[Archive, str]], marks: Marks) -> Iterator[_Piece]:
+def _pieces(unread: list[tuple[Archive, str]], marks: Marks, block_bytes: int | None) -> Iterator[_Piece]:
     bytes_before = 0
     for archive, source in unread:
         position = marks.position(source)
-        for block in archive.blocks():
+        for block in archive.blocks(block_bytes=block_bytes) if block_bytes else archive.blocks():
             if block.end > position:
                 yield _Piece(Mark(source, position, block.end), block, bytes_before + block.bytes_done)
                 position = block.end
@@ -69,12 +72,12 @@ def _pieces(unread: list[tuple[Archive, str]], marks: Marks) -> Iterator[_Piece]
         yield _Piece(Mark(source, position, position, finished=True), None, bytes_before)
 
 
-def _grouped(pieces: Iterator[_Piece]) -> Iterator[list[_Piece]]:
+def _grouped(pieces: Iterator[_Piece], commit_bytes: int) -> Iterator[list[_Piece]]:
     """Many small files share a commit."""
     group: list[_Piece] = []
     weight = 0
     for piece in pieces:
-        if piece.block and group and weight + piece.block.weight > COMMIT_BYTES:
+        if piece.block and group and weight + piece.block.weight > commit_bytes:
             yield group
             group, weight = [], 0
         group.append(piece)

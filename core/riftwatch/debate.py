@@ -1,5 +1,6 @@
 """The settings of a debate, as written in debate.toml."""
 
+import math
 import re
 import tomllib
 import unicodedata
@@ -21,6 +22,11 @@ class Side(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     accounts: tuple[str, ...] = ()
 
 
+class ScoreColumn(msgspec.Struct, frozen=True):
+    name: str
+    range: tuple[float, float]
+
+
 class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What a file cannot say about itself. These settings may differ from one run to the next."""
 
@@ -28,14 +34,21 @@ class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     day_first: bool | None = None
     sheet: str | None = None
     columns: dict[str, str] = {}  # written as a table of its own, [columns]
+    score: ScoreColumn | None = None  # from [sentiment], for whatever reads files
 
 
 class Sentiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """How posts are scored. With nothing set, it is by the built-in English lexicon."""
 
-    languages: tuple[str, ...] = ()  # covered, as primary tags; none: English if built in, or else all
+    languages: tuple[str, ...] = ()  # covered, as primary tags; none: all for `valences`, or else English
     valences: dict[str, float] = {}  # from -1 to 1, by word in lower case; written as lexicon = "FILE"
     negators: tuple[str, ...] = ()
+    column: str | None = None  # of the input, with each post's score
+    range: tuple[float, float] = (-1.0, 1.0)  # the column's most hostile score, then its friendliest
+    model: str | None = None  # a name on the Hugging Face hub, or an absolute path
+    revision: str | None = None  # in a store's settings, a commit or the digest of a folder
+    positive: tuple[str, ...] = ()  # the model's labels, in lower case
+    negative: tuple[str, ...] = ()
 
 
 class Debate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -75,14 +88,18 @@ def parse_debate(toml: str, folder: Path = Path()) -> Debate:
         raise RiftwatchError(f"not valid TOML: {error}") from error
     if "columns" in document and isinstance(document.setdefault("input", {}), dict):
         document["input"]["columns"] = document.pop("columns")
-    if isinstance(sentiment := document.get("sentiment"), dict) and "lexicon" in sentiment:
-        if not isinstance(sentiment["lexicon"], str) or "valences" in sentiment:
+    if isinstance(written := document.get("sentiment"), dict) and "lexicon" in written:
+        if not isinstance(written["lexicon"], str) or "valences" in written:
             raise RiftwatchError("under [sentiment], lexicon is the name of one file, in place of valences")
-        sentiment["valences"] = read_lexicon(folder / Path(sentiment.pop("lexicon")).expanduser())
+        written["valences"] = read_lexicon(folder / Path(written.pop("lexicon")).expanduser())
     try:
         debate = msgspec.convert(document, Debate)
     except msgspec.ValidationError as error:
         raise RiftwatchError(f"wrong setting: {str(error).replace('`$.', '`')}") from error
+    if debate.input.score:
+        raise RiftwatchError('a column of scores is named under [sentiment], as in column = "tone"')
+    sentiment = _checked_sentiment(debate.sentiment, folder)
+    score = ScoreColumn(sentiment.column, sentiment.range) if sentiment.column else None
     debate = msgspec.structs.replace(
         debate,
         sides={
@@ -92,7 +109,8 @@ def parse_debate(toml: str, folder: Path = Path()) -> Debate:
         keywords=_canonical(debate.keywords),
         neutral_words=_canonical(debate.neutral_words),
         topics={name: _canonical(words, "#＃") for name, words in sorted(debate.topics.items())},
-        sentiment=_checked_sentiment(debate.sentiment),
+        sentiment=sentiment,
+        input=msgspec.structs.replace(debate.input, score=score),
     )
     _check(debate)
     return debate
@@ -109,7 +127,11 @@ def _canonical(words: tuple[str, ...], signs: str = "") -> tuple[str, ...]:
     return tuple(sorted({word.strip().lstrip(signs).lower() for word in words}))
 
 
-def _checked_sentiment(sentiment: Sentiment) -> Sentiment:
+def _checked_sentiment(sentiment: Sentiment, folder: Path) -> Sentiment:
+    _check_one_scorer(sentiment)
+    model = sentiment.model
+    if model and ((path := folder / Path(model).expanduser()).is_dir() or model.startswith((".", "~"))):
+        model = str(path.resolve())
     languages = _canonical(tuple(re.split("[-_]", tag)[0] for tag in sentiment.languages))
     for tag in languages:
         if not re.fullmatch("[a-z]{2,3}", tag):
@@ -118,8 +140,38 @@ def _checked_sentiment(sentiment: Sentiment) -> Sentiment:
         raise RiftwatchError("each of the valences needs a word and a number from -1 to 1")
     valences = sorted((word.strip().lower(), valence) for word, valence in sentiment.valences.items())
     return msgspec.structs.replace(
-        sentiment, languages=languages, valences=dict(valences), negators=_canonical(sentiment.negators)
+        sentiment,
+        languages=languages,
+        valences=dict(valences),
+        negators=_canonical(sentiment.negators),
+        model=model,
+        positive=_canonical(sentiment.positive),
+        negative=_canonical(sentiment.negative),
     )
+
+
+def _check_one_scorer(sentiment: Sentiment) -> None:
+    named = [name for name in (sentiment.column, sentiment.model) if name is not None]
+    faults = {
+        "choose one of lexicon, column and model": len(named) + bool(sentiment.valences) > 1,
+        "the name of a column or model may not be empty": not all(name.strip() for name in named),
+        "negators go with a lexicon": sentiment.negators and named,
+        "a column covers every language; leave a cell empty for no score": (
+            sentiment.languages and sentiment.column
+        ),
+        "range goes with column": sentiment.range != Sentiment().range and not sentiment.column,
+        "range needs two different numbers": not 0 < abs(sentiment.range[1] - sentiment.range[0]) < math.inf,
+        "revision, positive and negative go with model": (
+            (sentiment.revision or sentiment.positive or sentiment.negative) and not sentiment.model
+        ),
+        "give the negative labels as well as the positive": sentiment.positive and not sentiment.negative,
+        "a label is either positive or negative": (
+            set(_canonical(sentiment.positive)) & set(_canonical(sentiment.negative))
+        ),
+    }
+    for advice, applies in faults.items():
+        if applies:
+            raise RiftwatchError(f"under [sentiment], {advice}")
 
 
 def _check(debate: Debate) -> None:

@@ -271,11 +271,13 @@ class Findings:
 
 
 def _why_unscored(sentiment: Sentiment) -> str:
+    if sentiment.column:
+        return f"its posts have nothing in the column {sentiment.column}. Fill that in, and run again."
     covered = ", ".join(sentiment.languages) or "English"
     return (
         f"it is in a language that the scorer does not cover (it covers {covered}). "
-        "Under [sentiment] in the debate file, give a lexicon or a model for that language, or a column of "
-        "your own scores; then `riftwatch run --rebuild`."
+        "Under [sentiment] in the debate file, give a lexicon or a model and list its languages, or name a "
+        "column of your own scores; then `riftwatch run --rebuild`."
     )
 
 

@@ -7,9 +7,10 @@ import pyarrow.compute as pc
 from riftwatch.arrays import integers
 from riftwatch.compiled import Array, Column, whole
 from riftwatch.hashing import hash_rows
-from riftwatch.posts import POSTS
+from riftwatch.posts import GIVEN_SCORE, POSTS, SCORE_COLUMN
 
-_STRINGS = [field.name for field in POSTS if field.type == pa.string()]
+_CONTENT = [field for field in POSTS if field.name != SCORE_COLUMN]
+_STRINGS = [field.name for field in _CONTENT if field.type == pa.string()]
 _LONGEST_TEXT = (1 << 12) - 1
 _HASH_BITS = 46
 _ROW_NUMBER_DIGITS = 9
@@ -35,7 +36,7 @@ def rank(posts: pa.Table) -> Array:
     """Lower is better: longer text, then fewer unknown fields, then a hash of the whole post."""
     text_bytes = integers(pc.binary_length(posts["text"]).fill_null(0)).astype(np.int64)
     unknown = np.zeros(len(posts), np.int64)
-    for name in POSTS.names:
+    for name in (field.name for field in _CONTENT):
         if posts[name].null_count == len(posts):
             unknown += 1
         elif posts[name].null_count:
@@ -52,6 +53,8 @@ def in_canonical_order(posts: pa.Table) -> pa.Table:
 
 def _content(posts: pa.Table) -> Array:
     hashes = integers(posts["created_at"]).astype(np.uint64)
+    if posts[GIVEN_SCORE].null_count < len(posts):
+        hashes += whole(posts[GIVEN_SCORE]).fill_null(0).to_numpy().view(np.uint64)
     for name in ("mentions", "links"):
         lists = whole(posts[name])
         items = lists.flatten()

@@ -7,7 +7,8 @@ import pyarrow as pa
 from riftwatch.debate import Debate
 from riftwatch.identity import id_scope, rank
 from riftwatch.posts import Batch
-from riftwatch.score import Scorer
+from riftwatch.scorers import ChosenScorer
+from riftwatch.scorers.column import with_scores_of
 from riftwatch.store.data_files import DataFile
 from riftwatch.store.log import Log
 from riftwatch.store.marks import Mark, marks_table
@@ -17,14 +18,15 @@ from riftwatch.store.tombstones import Engraver
 
 class Ingest:
     def __init__(self, log: Log, debate: Debate) -> None:
-        self._log, self._scorer = log, Scorer(debate)
+        self._log, self._scorer = log, ChosenScorer(debate)
+        self._column = debate.sentiment.column
         self._engraver = Engraver(log.snapshot().key)
 
     def stage(self, batch: Batch, marks: Sequence[Mark] = ()) -> list[DataFile]:
         """Do all but the commit, which the caller makes in its source's order. Safe on any thread."""
         posts = batch.posts.combine_chunks()
         scored = self._scorer.score(posts).append_column("id_scope", id_scope(posts))
-        scored = scored.append_column("rank", pa.array(rank(posts)))
+        scored = scored.append_column("rank", pa.array(rank(with_scores_of(posts, self._column))))
         records = {POST: scored, REJECT: batch.rejects, MARK: marks_table(marks)}
         if len(batch.deletions):
             records[TOMBSTONE] = self._engraver.for_deletions(batch.deletions)

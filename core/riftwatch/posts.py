@@ -9,6 +9,7 @@ import pyarrow as pa
 
 TIME = pa.timestamp("us", tz="UTC")
 ACCOUNT = pa.struct([("id", pa.string()), ("handle", pa.string())])
+GIVEN_SCORE, SCORE_COLUMN = "given_score", "score_column"
 
 # Ids and handles are kept as given, less a leading @. What the source does not say is null, never "".
 POSTS = pa.schema(
@@ -32,6 +33,8 @@ POSTS = pa.schema(
         ("repost_author_handle", pa.string()),
         ("mentions", pa.list_(ACCOUNT)),  # the platform's own list; Score also searches the text
         ("links", pa.list_(pa.string())),  # where the text's shortened links lead
+        (GIVEN_SCORE, pa.float64()),  # the user's own, on its own scale
+        (SCORE_COLUMN, pa.string()),  # that it was read from, even if the cell was empty
     ]
 )
 

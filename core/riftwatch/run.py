@@ -14,6 +14,7 @@ from riftwatch.progress import Progress, unwatched
 from riftwatch.reading import find_files, open_archive
 from riftwatch.rebuild import rebuild
 from riftwatch.results import Results
+from riftwatch.scorers.prepare import require_stored_column, with_model_pinned
 from riftwatch.seed_check import check_seeds, seedless_sides, unmatched_pins
 from riftwatch.settings import Settings
 from riftwatch.store import Store
@@ -37,7 +38,8 @@ def run(
     """Add files to a store, new or not, and bring its results up to date. Also returns notes for the user."""
     # All that can be refused early is, before the store is touched.
     archives = [open_archive(path, debate.input) for path in find_files(files)] if files else []
-    settings = Settings.of(debate, load_labels(labels_file, debate) if labels_file else {})
+    labels = load_labels(labels_file, debate) if labels_file else {}
+    settings = Settings.of(with_model_pinned(debate, folder, log_url), labels)
     store = Store.open_or_create(folder, settings, log_url) if archives else Store.open(folder, log_url)
     with store.lock():
         settings = without_forgotten(settings, store.log.snapshot())
@@ -48,6 +50,8 @@ def run(
             settings = settings.with_topics_of(store.settings)
         notes = {_LABELS_DROPPED} if store.settings.labels and not settings.labels else set()
         if store.settings != settings:
+            if not archives:
+                require_stored_column(store, debate.sentiment.column)
             rebuild(store, settings, progress)
         notes |= add_archives(store, archives, debate.input, progress)
         store.reload_settings()  # a labelled account may just have been deleted

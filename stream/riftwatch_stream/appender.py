@@ -7,6 +7,7 @@ from typing import NamedTuple
 from riftwatch.errors import RiftwatchError
 from riftwatch.ingest import Ingest
 from riftwatch.posts import Batch
+from riftwatch.scorers import column
 from riftwatch.settings import SCORE_VERSION
 from riftwatch.store import Store
 from riftwatch.store.data_files import DataFile, now_ms
@@ -66,7 +67,9 @@ class Appender:
     def _stage(self, messages: list[Message]) -> _Staged:
         marks, started_ms = [message.mark for message in messages], now_ms()
         stamped = Marks().plus(mark._replace(stored_us=1000 * started_ms) for mark in marks)
-        files = self._ingest.stage(Batch.join([message.batch for message in messages]), list(stamped))
+        batch = Batch.join([message.batch for message in messages])
+        column.require(batch.posts, self._store.settings.debate.sentiment.column)
+        files = self._ingest.stage(batch, list(stamped))
         return _Staged(marks, files, started_ms)
 
     def _choice(self, choose: Choice, snapshot: Snapshot) -> list[Message]:

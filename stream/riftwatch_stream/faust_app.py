@@ -18,13 +18,15 @@ from riftwatch_stream.brokers import Brokers
 BUFFERED_MESSAGES = 64
 _FETCH_BYTES = 4 << 20
 _LEAVE_WITHIN_S = 2.0
+_POLL_INTERVAL_S = 1000.0  # Faust's own
 
 StartOffsets = Callable[[list[int]], Awaitable[dict[int, int]]]
 
 
 def make_app(
-    brokers: Brokers, group: str, session_s: float, folder: Path, start_offsets: StartOffsets
+    brokers: Brokers, group: str, session_s: float, busy_s: float, folder: Path, start_offsets: StartOffsets
 ) -> faust.App:
+    """`busy_s` is how long scoring may keep the app from fetching. Heartbeats have their own thread."""
     app = faust.App(
         group,
         broker=[f"kafka://{address}" for address in brokers.addresses],
@@ -34,6 +36,7 @@ def make_app(
         broker_heartbeat_interval=min(1.0, session_s / 3),
         broker_rebalance_timeout=2 * session_s,
         broker_request_timeout=3 * session_s,
+        broker_max_poll_interval=_POLL_INTERVAL_S + busy_s,
         broker_max_poll_records=BUFFERED_MESSAGES,
         consumer_max_fetch_size=_FETCH_BYTES,
         consumer_metadata_max_age_ms=10_000,  # to notice new partitions

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from riftwatch.arrays import integers
 from riftwatch.days import DAY_US
-from riftwatch.posts import DELETIONS, POSTS, REJECTS, Batch, padded
+from riftwatch.posts import DELETIONS, GIVEN_SCORE, POSTS, REJECTS, Batch, padded
 from riftwatch.store.marks import FEED, REPLAY, Mark
 
 MAX_MESSAGE_BYTES = 1_000_000  # within what a Kafka broker accepts by default
@@ -98,6 +98,8 @@ def _are_sound(posts: pa.Table) -> bool:
     if len(posts) == 0:
         return True
     if any(posts[name].null_count for name in ("platform", "id", "created_at", "kind")):
+        return False
+    if pc.all(pc.is_finite(posts[GIVEN_SCORE])).as_py() is False:
         return False
     times = integers(posts["created_at"])
     has_authors = not pc.coalesce(posts["author_id"], posts["author_handle"]).null_count

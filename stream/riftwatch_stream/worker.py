@@ -1,9 +1,10 @@
 """The Faust worker: topic to store."""
 
 import asyncio
+import math
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +24,9 @@ _LINGER_S = 0.3  # for more messages to share a commit
 _LOOK_S = 0.25
 _STALLED_S = 5.0
 _STOP_WITHIN_S = 5.0
+# A model takes seconds over one message. So it commits little at a time, and a full buffer is no stall.
+_MODEL_COMMIT_BYTES = 64 << 10
+_MODEL_BUSY_S = 2 * 3600.0
 
 
 def work(store: Store, topic: Topic, session_s: float, drain: bool, stop: threading.Event) -> None:
@@ -36,8 +40,9 @@ def work(store: Store, topic: Topic, session_s: float, drain: bool, stop: thread
 def _work(store: Store, topic: Topic, session_s: float, drain: bool, stop: threading.Event) -> None:
     while layout := _wait_for(topic, stop):
         try:
+            has_model = bool(store.settings.debate.sentiment.model)
             with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as thread:
-                worker = _Worker(Intake(store, topic, layout), thread)
+                worker = _Worker(Intake(store, topic, layout), thread, has_model)
                 asyncio.run(worker.run(store, topic, session_s, Path(folder), drain, stop))
             return
         except TopicReplacedError:
@@ -56,13 +61,27 @@ def _wait_for(topic: Topic, stop: threading.Event) -> Layout | None:
     return layout
 
 
+def _portions(records: list[Record], most_bytes: float) -> Iterator[list[Record]]:
+    """In order, each of at least one record."""
+    start, size = 0, 0
+    for end, record in enumerate(records):
+        if end > start and size + len(record.value) > most_bytes:
+            yield records[start:end]
+            start, size = end, 0
+        size += len(record.value)
+    yield records[start:]
+
+
 class _StalledError(Exception):
     """The topic has messages that nobody stores, though Kafka and the store both answer."""
 
 
 class _Worker:
-    def __init__(self, intake: Intake, thread: ThreadPoolExecutor) -> None:
+    def __init__(self, intake: Intake, thread: ThreadPoolExecutor, has_model: bool) -> None:
         self._intake, self._thread = intake, thread
+        self._commit_bytes, self._busy_s = (
+            (_MODEL_COMMIT_BYTES, _MODEL_BUSY_S) if has_model else (math.inf, 0.0)
+        )
         self._ending = threading.Event()
         self._failure: Exception | None = None
 
@@ -71,7 +90,7 @@ class _Worker:
     ) -> None:
         # Each store has a group of its own, so that two can be filled from one topic.
         group = f"riftwatch-{topic.name}-{store.log.id()[:8]}"
-        self._app = app = make_app(topic.brokers, group, session_s, folder, self._start_offsets)
+        self._app = app = make_app(topic.brokers, group, session_s, self._busy_s, folder, self._start_offsets)
         app.agent(app.topic(topic.name, key_serializer="raw", value_serializer="raw", allow_empty=True))(
             self._agent
         )
@@ -103,7 +122,10 @@ class _Worker:
         async for events in stream.noack_take(BUFFERED_MESSAGES, within=_LINGER_S):
             records = [Record(e.message.partition, e.message.offset, e.message.value or b"") for e in events]
             try:
-                for partition in await self._call(self._intake.append, records):
+                ahead: set[int] = set()
+                for some in _portions(records, self._commit_bytes):
+                    ahead |= await self._call(self._intake.append, some)
+                for partition in ahead:
                     await self._realign(partition)
             except Exception as error:
                 self._failure = error
@@ -122,7 +144,7 @@ class _Worker:
             backlog = await self._call(self._intake.backlog)
             looks = {place: looks.get(place, 0) + 1 for place in backlog.items()}
             for (partition, _), count in looks.items():
-                if count * look_s > 2 * (_STALLED_S + session_s):  # by when any rebalance has ended
+                if count * look_s > self._busy_s + 2 * (_STALLED_S + session_s):  # past any rebalance
                     raise _StalledError(f"Partition {partition} does not move; joining the group anew.")
                 if count % round(_STALLED_S / look_s) == 0 and self._has(partition):
                     await self._realign(partition)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from riftwatch.debate import ScoreColumn
 from riftwatch.posts import Batch
 from riftwatch.reading.day_order import DayOrder
 from riftwatch.reading.extract import Container, Slice
@@ -30,6 +31,7 @@ class Archive:
     size: int  # on disk
     container: Container
     day_order: DayOrder
+    score: ScoreColumn | None = None
 
     @property
     def format(self) -> str:
@@ -41,4 +43,4 @@ class Archive:
             yield Block(part.end, part.bytes_done, part.weight, partial(self._parse, part))
 
     def _parse(self, part: Slice) -> Batch:
-        return normalise(part.extract(), str(self.path), self.day_order.day_first)
+        return normalise(part.extract(), str(self.path), self.day_order.day_first, self.score)

@@ -18,7 +18,7 @@ from riftwatch.reading.extract import Extract, Fault
 from riftwatch.reading.formats.shape import Shape
 from riftwatch.reading.limits import MAX_DEPTH, MAX_ROW_BYTES
 
-_MISFIT = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+MISFIT = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _Lines = dict[int, bytes]  # by position
 
 
@@ -26,7 +26,7 @@ def shapes_of(head: Iterable[bytes], known: Sequence[Shape], container: str, uni
     """Every shape, led by the format of the first row that has one. Empty if there are no rows."""
     complaint = None
     for number, row in enumerate(head, 1):
-        mended = {0: _mend(row) or row}
+        mended = {0: mend(row) or row}
         for shape in known:
             if shape.marker in row and _decode(shape, mended)[0]:
                 return sorted(known, key=lambda other: other.name != shape.name)
@@ -56,7 +56,7 @@ def extract_rows(lines: list[bytes], first_position: int, shapes: Sequence[Shape
 
     deletions: list[Deletion] = []
     drafts, notices, unread = _draft(unread, shapes, deletions)
-    unread = {at: _mend(line) or line for at, line in unread.items() if line.strip(b" \t\r\xef\xbb\xbf")}
+    unread = {at: mend(line) or line for at, line in unread.items() if line.strip(b" \t\r\xef\xbb\xbf")}
     mended_drafts, mended_notices, unread = _draft(unread, shapes, deletions)
     faults += [(at, _why_not(line, shapes)) for at, line in unread.items()]
 
@@ -104,12 +104,12 @@ def _decode(shape: Shape, lines: _Lines) -> tuple[list[Any], _Lines]:
     for position, line in lines.items():
         try:
             records.append(decode(line))
-        except _MISFIT:
+        except MISFIT:
             misfits[position] = line
     return records, misfits
 
 
-def _mend(line: bytes) -> bytes | None:
+def mend(line: bytes) -> bytes | None:
     """Strict JSON for what real writers emit: NaN, half an emoji, a byte-order mark, a bare tab."""
     try:
         document = json.loads(line.decode("utf-8-sig"), parse_constant=lambda _: None, strict=False)

@@ -8,10 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.compiled import Array
-from riftwatch.posts import POSTS, REJECTS, TIME, Batch, deletions_table, padded
+from riftwatch.debate import ScoreColumn
+from riftwatch.posts import GIVEN_SCORE, POSTS, REJECTS, SCORE_COLUMN, TIME, Batch, deletions_table, padded
 from riftwatch.reading import reasons
 from riftwatch.reading.cells import decoded, flags, without
 from riftwatch.reading.extract import Extract, Fault
+from riftwatch.reading.given_scores import read_scores
 from riftwatch.reading.limits import MAX_MENTIONS, MAX_NAME_BYTES, MAX_RAW_BYTES, MAX_TEXT_BYTES
 from riftwatch.reading.names import is_rounded, lengths, restored, stand_in_ids, tidy
 from riftwatch.reading.relations import Columns, relate
@@ -27,15 +29,25 @@ DAMAGED_REFERENCES = "Some ids of accounts or of other posts are damaged (rounde
 CUT_TEXTS = "Some long posts were collected without their ends, so their last words and hashtags are missing."
 CUT_FILE = "A compressed file is cut short or damaged; what came before that point was read."
 
-_NOT_NAMES = ("position", "created_at", "text", "text_is_cut", "is_repost", "is_reply", "mentions", "links")
+_NOT_NAMES = (
+    "position",
+    "created_at",
+    "text",
+    "text_is_cut",
+    "is_repost",
+    "is_reply",
+    "mentions",
+    "links",
+    GIVEN_SCORE,
+)
 _EARLIEST = 365 * DAY
 
 
-def normalise(extract: Extract, source: str, day_first: DayFirst) -> Batch:
+def normalise(extract: Extract, source: str, day_first: DayFirst, score: ScoreColumn | None = None) -> Batch:
     tables, faults, notes = [], list(extract.faults), set[str]()
     for draft in extract.drafts:
         draft, undecodable = decoded(draft)
-        posts, unfit = _posts(draft, day_first, notes)
+        posts, unfit = _posts(draft, day_first, score, notes)
         tables.append(posts)
         faults += undecodable + unfit
     if any(reason == reasons.CUT for _, reason in extract.faults):
@@ -49,7 +61,9 @@ def normalise(extract: Extract, source: str, day_first: DayFirst) -> Batch:
     )
 
 
-def _posts(draft: pa.RecordBatch, day_first: DayFirst, notes: set[str]) -> tuple[pa.Table, list[Fault]]:
+def _posts(
+    draft: pa.RecordBatch, day_first: DayFirst, score: ScoreColumn | None, notes: set[str]
+) -> tuple[pa.Table, list[Fault]]:
     columns = relate(_tidied(draft))
     named = _has_author(columns)
     columns |= _undamaged_references(columns, notes)
@@ -62,6 +76,10 @@ def _posts(draft: pa.RecordBatch, day_first: DayFirst, notes: set[str]) -> tuple
         **_time_checks(draft["created_at"], times),
         **_length_checks(columns),
     }
+    if score:
+        columns[GIVEN_SCORE], score_checks = read_scores(draft[GIVEN_SCORE], score)
+        columns[SCORE_COLUMN] = pa.repeat(score.name, len(draft))
+        checks |= score_checks
     columns["created_at"] = pa.array(times, TIME)
     columns["platform"] = _platform(columns.get("platform"), len(draft))
     posts, faults = _sift(padded(columns, POSTS, len(draft)), draft["position"].to_numpy(), checks)

@@ -3,6 +3,7 @@
 from riftwatch.reading.limits import MAX_DEPTH, MAX_MENTIONS, MAX_NAME_BYTES, MAX_ROW_BYTES, MAX_TEXT_BYTES
 
 SET_ENCODING = 'set encoding under [input] in the debate file, such as encoding = "cp1252" or "utf-16"'
+SCORE_SETTING = "which the debate file names under [sentiment]"
 
 CUT = "the compressed file is cut short or damaged here; nothing after this could be read"
 LONG_ROW = f"the row is longer than {MAX_ROW_BYTES >> 20} MiB"
@@ -23,6 +24,8 @@ BAD_TIME = "the time is not a date in a known spelling, such as 2021-03-01T10:00
 DAY_NUMBER = "the time is a spreadsheet's day number, which has two meanings; format the column as dates"
 PLACEHOLDER_TIME = "the time is a placeholder, before 1971"
 FUTURE_TIME = "the time is more than a day in the future"
+BAD_SCORE = "the score is not a number; leave it empty if there is none"
+SCORE_OUT_OF_RANGE = "the score is not from {:g} to {:g}; set range under [sentiment] in the debate file"
 LONG_TEXT = f"the text is longer than {MAX_TEXT_BYTES >> 10} KiB"
 MANY_MENTIONS = f"the post has more than {MAX_MENTIONS:,} mentions"
 LONG_NAME = f"an id or a name is longer than {MAX_NAME_BYTES:,} bytes"

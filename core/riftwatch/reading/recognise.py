@@ -3,7 +3,9 @@
 import codecs
 import re
 import stat
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from riftwatch.debate import Input
@@ -14,7 +16,9 @@ from riftwatch.reading.delimited import open_table
 from riftwatch.reading.extract import Container
 from riftwatch.reading.formats import shapes_with
 from riftwatch.reading.formats.layout import Layout
+from riftwatch.reading.formats.shape import Shape
 from riftwatch.reading.formats.tables import table_layouts
+from riftwatch.reading.given_scores import with_json_scores
 from riftwatch.reading.header import NO_HEADER, check_decodable, find_header
 from riftwatch.reading.json_document import is_document, open_document
 from riftwatch.reading.json_lines import open_json_lines
@@ -47,7 +51,7 @@ def open_archive(path: Path, settings: Input) -> Archive:
         raise RiftwatchError(f"{path}: {error.strerror}") from error
     except RiftwatchError as error:
         raise RiftwatchError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
-    archive = Archive(path, size, container, DayOrder(path, container, settings.day_first))
+    archive = Archive(path, size, container, DayOrder(path, container, settings.day_first), settings.score)
     if suspect_dates and (block := next(archive.blocks(block_bytes=_HEAD_BYTES), None)):
         block.parse()  # so that ambiguous dates stop a run before it starts
     return archive
@@ -55,14 +59,16 @@ def open_archive(path: Path, settings: Input) -> Archive:
 
 def _recognise(path: Path, settings: Input) -> tuple[Container, bool]:
     """The container, and whether a field near the start looks like 03/04/2021."""
-    layouts = table_layouts(settings.columns)
+    score = settings.score.name if settings.score else None
+    layouts = [replace(layout, score=score) for layout in table_layouts(settings.columns)]
     if is_parquet(path):
         return open_parquet(path, layouts), False
     if _magic(path) == _ZIP:
         return open_workbook(path, layouts, settings.sheet), False
     file, start = _text_start(path, settings.encoding)
     if is_document(start):
-        return open_document(file, shapes_with(layouts[-1])), bool(re.search(_NUMERIC_DATE, start[:5000]))
+        container = _open_json(partial(open_document, file), layouts[-1])
+        return container, bool(re.search(_NUMERIC_DATE, start[:5000]))
     file, lines = _first_lines(file, start)
     return _open_text(file, lines, layouts), any(re.search(_NUMERIC_DATE, line[:1000]) for line in lines[:5])
 
@@ -111,14 +117,18 @@ def _first_lines(file: TextFile, start: bytes) -> tuple[TextFile, list[bytes]]:
     return file, lines
 
 
+def _open_json(open_as: Callable[[Sequence[Shape]], Container], flat: Layout) -> Container:
+    container = open_as(shapes_with(replace(flat, score=None)))
+    return with_json_scores(container, flat.score) if flat.score else container
+
+
 def _open_text(file: TextFile, lines: list[bytes], layouts: Sequence[Layout]) -> Container:
-    shapes = shapes_with(layouts[-1])
     openings = [line.lstrip()[:2] for line in lines if line.strip()]
     if openings[0].startswith(b"{") and openings[0] != b"{\0":
-        return open_json_lines(file, lines, shapes)
+        return _open_json(partial(open_json_lines, file, lines), layouts[-1])
     header = find_header(lines, layouts)
     if b'{"' in openings and (header is None or header.layout.missing(header.names)):
-        return open_json_lines(file, lines, shapes)  # with a broken first line
+        return _open_json(partial(open_json_lines, file, lines), layouts[-1])  # with a broken first line
     if header is None:
         check_decodable(next(line for line in lines if line.strip()))
         raise RiftwatchError(NO_HEADER)

@@ -16,7 +16,15 @@ from riftwatch.posts import padded
 from riftwatch.store.schema import POST, RECORDS
 from riftwatch.store.storage import Storage
 
-_FEW_VALUES = ["platform", "kind", "language", "targets.list.element.kind", "source", "reason"]
+_FEW_VALUES = [
+    "platform",
+    "kind",
+    "language",
+    "score_column",
+    "targets.list.element.kind",
+    "source",
+    "reason",
+]
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,8 @@ def _fractions(study: Study) -> Table:
     return table(
         "Links by the sentiment of their ends",
         "An account is negative or positive by the mean of what it sends, and unknown at exactly 0 or "
-        f"with no score. The range of chance holds 95% of {study.options.draws:,} draws in which accounts get a random class.",
+        f"with no score. The range of chance holds 95% of {study.options.draws:,} draws in which accounts "
+        "get a random class.",
         ("Links", "Fraction", "Chance, from", "Chance, to", "Against chance"),
         [
             (f"{source} to {target}", trial.observed, *trial.interval, trial.verdict)

@@ -1,16 +1,18 @@
 """A table's format: which column is what."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import pyarrow as pa
 
 from riftwatch.errors import RiftwatchError
+from riftwatch.posts import GIVEN_SCORE
 from riftwatch.reading.cells import decoded
 from riftwatch.reading.extract import Extract
 from riftwatch.reading.names import tidy
+from riftwatch.reading.reasons import SCORE_SETTING
 from riftwatch.reading.relations import Columns
 
 _NAMES_SHOWN = 12
@@ -38,6 +40,7 @@ class Layout:
     # What files call a column, in ranks. The best rank that a file has must hold only one of its names.
     usual_names: Mapping[str, Sequence[Sequence[str]]] = field(default_factory=dict)
     substitutes: Mapping[str, str] = field(default_factory=dict)  # for a required column, one that will do
+    score: str | None = None  # the name of a column of the user's own scores, which must then be there
 
     def count(self, names: Sequence[str]) -> int:
         """How many of the required columns are there."""
@@ -60,7 +63,10 @@ class Layout:
         for name, places in found.items():
             if len(places) > 1:
                 raise RiftwatchError(_doubt(name, [names[place].strip() for place in places]))
-        return {self.columns[name]: place for name, (place,) in found.items()}
+        located = {self.columns[name]: place for name, (place,) in found.items()}
+        if self.score:
+            located[GIVEN_SCORE] = _score_place(self.score, names, located.values())
+        return located
 
     def guesses(self, names: Sequence[str]) -> tuple[str, ...]:
         """A sentence for the user, if any column was taken by another name than its own."""
@@ -82,7 +88,8 @@ class Layout:
             name: tidy(column) if name.endswith("_author_handle") else column
             for name, column in zip(cells.schema.names, cells.columns, strict=True)
         }
-        draft = pa.record_batch(self.refine(columns))
+        scores = {GIVEN_SCORE: columns.pop(GIVEN_SCORE)} if self.score else {}
+        draft = pa.record_batch(self.refine(columns) | scores)
         return extract._replace(drafts=[draft], faults=[*extract.faults, *undecodable])
 
     def with_names(self, chosen: Mapping[str, str]) -> "Layout":
@@ -114,12 +121,27 @@ class Layout:
 
     def _lack(self, missing: list[str], names: Sequence[str]) -> str:
         sought = [ranks[0][0] if len(ranks := self._spellings(name)) == 1 else name for name in missing]
-        shown = ", ".join(name.strip()[:40] for name in names[:_NAMES_SHOWN])
         advice = f"; if it has another name, give that {_SETTING}" if self.usual_names else ""
         return (
             f"no column named {' or '.join(sought)}; a table needs {', '.join(self.required)}, "
-            f"and this one has {shown}{', ...' if len(names) > _NAMES_SHOWN else ''}{advice}"
+            f"and this one has {_shown(names)}{advice}"
         )
+
+
+def _shown(names: Sequence[str]) -> str:
+    shown = ", ".join(name.strip()[:40] for name in names[:_NAMES_SHOWN])
+    return f"{shown}, ..." if len(names) > _NAMES_SHOWN else shown
+
+
+def _score_place(score: str, names: Sequence[str], taken: Collection[int]) -> int:
+    places = [place for place, name in enumerate(names) if canonical(name) == canonical(score)]
+    if not places:
+        raise RiftwatchError(f"no column named {score}, {SCORE_SETTING}; this table has {_shown(names)}")
+    if len(places) > 1:
+        raise RiftwatchError(_doubt(score, [names[place].strip() for place in places]))
+    if places[0] in taken:
+        raise RiftwatchError(f"the column {score}, {SCORE_SETTING}, is already read as a part of the post")
+    return places[0]
 
 
 def _doubt(name: str, rivals: list[str]) -> str:

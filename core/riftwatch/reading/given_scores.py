@@ -1,0 +1,74 @@
+"""The user's own scores: a column of a table, or a key at the top of each row of JSON."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from riftwatch.compiled import Array
+from riftwatch.debate import ScoreColumn
+from riftwatch.errors import RiftwatchError
+from riftwatch.posts import GIVEN_SCORE
+from riftwatch.reading import reasons
+from riftwatch.reading.cells import flags, without
+from riftwatch.reading.extract import Container, Extract, Slice
+from riftwatch.reading.formats.layout import canonical
+from riftwatch.reading.json_rows import MISFIT, mend
+from riftwatch.reading.names import tidy
+
+_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$"
+_SEARCH_BYTES = 1 << 16
+_decode_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+
+
+def read_scores(cells: pa.Array, column: ScoreColumn) -> tuple[pa.Array, dict[str, Array]]:
+    """The numbers, null where a cell is empty, and the rows to reject by reason.
+
+    >>> read_scores(pa.array(["-0,5", " NA", "1e-1"]), ScoreColumn("tone", (-1, 1)))[0].to_pylist()
+    [-0.5, None, 0.1]
+    """
+    written = pc.replace_substring(pc.replace_substring(tidy(cells), ",", "."), "−", "-")
+    unreadable = flags(pc.invert(pc.match_substring_regex(written, _NUMBER)))
+    scores = pc.add(without(written, unreadable).cast(pa.float64()), 0.0)  # -0 is 0
+    numbers, (low, high) = scores.to_numpy(zero_copy_only=False), sorted(column.range)
+    return scores, {
+        reasons.BAD_SCORE: unreadable,
+        reasons.SCORE_OUT_OF_RANGE.format(low, high): (numbers < low) | (numbers > high),
+    }
+
+
+def with_json_scores(container: Container, key: str) -> Container:
+    """For JSON of any shape. A row may leave the key out, as R does with NA, but not every row."""
+
+    def slices(size: int) -> Iterator[Slice]:
+        for part in container.slices(size):
+            yield part._replace(extract=partial(scored, part))
+
+    def scored(part: Slice) -> Extract:
+        extract = part.extract()
+        drafts = [draft.append_column(GIVEN_SCORE, _cells(extract, draft, key)) for draft in extract.drafts]
+        return extract._replace(drafts=drafts)
+
+    drafts = (draft for part in slices(_SEARCH_BYTES) for draft in part.extract().drafts)
+    if not any(draft[GIVEN_SCORE].null_count < len(draft) for draft in drafts):
+        raise RiftwatchError(f"no post is a row with the key {key}, {reasons.SCORE_SETTING}")
+    return container._replace(slices=slices)
+
+
+def _cells(extract: Extract, draft: pa.RecordBatch, key: str) -> pa.Array:
+    """Null where the row lacks the key. So it is for a page of posts, which one score cannot be meant for."""
+    positions, rows, posts = np.unique(draft["position"], return_inverse=True, return_counts=True)
+    cells = pa.array([_cell(extract.raw(at), canonical(key)) for at in positions.tolist()], pa.string())
+    return without(cells, posts > 1).take(rows)
+
+
+def _cell(row: bytes, key: str) -> str | None:
+    try:
+        members = _decode_members(row)
+    except MISFIT:
+        members = _decode_members(mend(row) or b"{}")
+    value = next((value for name, value in members.items() if canonical(name) == key), None)
+    return None if value is None else bytes(value).decode(errors="replace").strip('"')
