@@ -48,7 +48,7 @@ def test_every_container_gives_the_same_scores(tmp_path, kind):
         "sparse": lambda: path.write_text(json.dumps(sparse)),
         "twitter": lambda: write_tweets(path, tweets),
     }[kind]()
-    assert read(path).posts["given_score"].to_pylist() == tones
+    assert read(path).posts.sort_by("id")["given_score"].to_pylist() == tones
 
 
 def test_a_wrong_score_rejects_its_row(tmp_path):
