@@ -73,3 +73,22 @@ def score(file: Path, folder: Path, as_json: bool) -> None:
         say("Kept in the store: `report` and `nightly` now show what these errors do to l.")
     else:
         say("Not kept in the store: label some accounts of every inferred side first.")
+
+
+@audit.command()
+@click.argument("name")
+@store_option
+@option("--top", type=click.IntRange(1, 100), default=5, help="How many of each kind to list.")
+def account(name: str, folder: Path, top: int) -> None:
+    """Show the evidence for one account's side. NAME is its handle or id."""
+    from riftwatch.audit.account import case_of
+    from riftwatch.audit.census import Census
+    from riftwatch.store import Store
+    from riftwatch_cli.audit_text import case_lines
+    from riftwatch_cli.summary import harmless
+    from riftwatch_cli.terminal import progress_bars
+
+    store = Store.open(folder)
+    with progress_bars() as progress:
+        case = case_of(Census.of(store, progress), store.settings.debate, name)
+    click.echo("\n".join(map(harmless, case_lines(case, top))))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from riftwatch.audit.account import KINDS, MOST_POSTS, Case
 from riftwatch.audit.accuracy import Accuracy
 from riftwatch.audit.answers import Scored, left_out_in_words
 from riftwatch.findings import counted
@@ -62,6 +63,37 @@ def score_lines(scored: Scored, found: Accuracy) -> Iterator[str]:
             yield f"{title}: {value:.1%}"
     for note in scored.notes:
         yield from ("", note)
+
+
+def case_lines(case: Case, top: int) -> Iterator[str]:
+    yield f"{case.name}: {_verdict(case)}"
+    if not case.posts:
+        yield "It has no posts here. Being mentioned is no evidence of a side, but being reposted is."
+    else:
+        read = f"; the latest {MOST_POSTS:,} were read" if case.posts > MOST_POSTS else ""
+        yield f"It has {counted(case.posts, 'post')}{read}."
+    for side, seeds in case.seed_uses.items():
+        lists = {"seeds": [f"#{tag} ×{uses:,}" for tag, uses in seeds.most_common()]}
+        for kind in KINDS:
+            pulls = [f"{r.name} {r.pull:+.2f}" for r in case.reasons if (r.kind, r.side) == (kind, side)]
+            lists[kind] = pulls[:top]
+        if any(lists.values()):
+            yield from ("", f"Toward {side}")
+            yield from (f"  {kind:<10}{', '.join(items)}" for kind, items in lists.items() if items)
+    if case.reasons:
+        yield from ("", "Each figure is the log-odds that the side would lose without that one item.")
+    if case.latest:
+        yield from ("", "Latest posts", *(f"  {day}  {text}" for day, text in case.latest))
+
+
+def _verdict(case: Case) -> str:
+    if case.is_pinned:
+        return f"{case.side}, pinned by --labels or the debate, whatever the evidence says."
+    if case.side:
+        return f"{case.side}, with confidence {case.confidence:.3f}."
+    if case.leaning:
+        return f"side unknown. It leans to {case.leaning}, but confidence {case.confidence:.3f} is too low."
+    return "side unknown. Nothing points to any side."
 
 
 def _aligned(*rows: list[str]) -> Iterator[str]:

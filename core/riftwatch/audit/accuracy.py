@@ -61,7 +61,8 @@ def accuracy(strata: Sequence[Stratum], side_count: int) -> Accuracy:
 
 def plausible_shares(stratum: Stratum, draws: int, random: np.random.Generator) -> Array:
     """Rows of the shares of a stratum that are truly on each side, as far as its answers tell."""
-    prior = np.full(len(stratum.effective), 0.5 / (len(stratum.effective) - 1))
+    sides = len(stratum.effective)
+    prior = np.full(sides, min(0.5, 1 / (sides - 1)))  # at most one imagined error, however many sides
     prior[stratum.side] = 0.5
     return random.dirichlet(prior + stratum.effective, draws)
 
