@@ -24,6 +24,8 @@ LEFT_OUT = {
     "no_posts": "without posts",
 }
 
+_Match = tuple[Label, int | None, Ticket | None]  # with its account
+
 
 class Answer(NamedTuple):
     inferred: int
@@ -96,11 +98,10 @@ def left_out_in_words(left_out: dict[str, list[int]]) -> str:
     return ", ".join(f"{len(lines):,} {LEFT_OUT[reason]}" for reason, lines in left_out.items() if lines)
 
 
-def _matched(
-    census: Census, labels: list[Label], path: Path
-) -> list[tuple[Label, int | None, Ticket | None]]:
+def _matched(census: Census, labels: list[Label], path: Path) -> list[_Match]:
     """Each account once, though it may be named both by id and by handle."""
-    matched, faults = [], []
+    matched: list[_Match] = []
+    faults = []
     seen: dict[int, Label] = {}
     for label, accounts in zip(labels, census.find([label.account for label in labels]), strict=True):
         ticket = Ticket.read(label.ticket, label.account)
