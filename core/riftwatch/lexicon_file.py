@@ -17,6 +17,7 @@ _WORD_NAMES = ("word", "term", "token", "phrase")
 _VALENCE_NAMES = ("valence", "score", "value", "weight", "polarity", "sentiment")
 _POLARITIES = {"positive": 1.0, "neutral": 0.0, "negative": -1.0}
 _NUMBER = re.compile(r"[-+]?(\d{1,15}\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
+_NO_NAME = re.compile(r"(?i)^(nan|n/?a|null|-?inf(inity)?|#.*)$|(^|\s)[-+−(]?\d")  # for a column
 
 _Row = tuple[int, list[str]]  # a line's number and its cells
 
@@ -59,12 +60,14 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _ratings(rows: Sequence[_Row]) -> Iterator[tuple[str, float]]:
-    # What precedes the first entry is a title or a header, unless it looks like an entry with a slip.
-    start = next((index for index, (_, cells) in enumerate(rows) if _looks_like_entry(cells)), None)
+    start = next((index for index, (_, cells) in enumerate(rows) if _places(cells)), None)
     if start is None:
         raise RiftwatchError("no line has a word and a number, parted by a tab, a comma or a semicolon")
+    first = rows[start][1]
+    while start and _is_broken_entry(rows[start - 1][1], first):
+        start -= 1
     header = rows[start - 1][1] if start else []
-    word, valence = _columns(header, rows[start][1])
+    word, valence = _columns(header, first)
     for number, cells in rows[start:]:
         if cells == header or (cells[0].startswith("# ") and not _places(cells)):
             continue
@@ -77,9 +80,12 @@ def _ratings(rows: Sequence[_Row]) -> Iterator[tuple[str, float]]:
         yield " ".join(cells[word].lower().split()), rating
 
 
-def _looks_like_entry(cells: Sequence[str]) -> bool:
-    slipped = len(cells) == 2 and re.match(r"[-+−]?\d", cells[1]) and not cells[0].startswith("#")
-    return bool(slipped or _places(cells))
+def _is_broken_entry(cells: Sequence[str], first: Sequence[str]) -> bool:
+    """Above the first whole entry, it would otherwise pass for a title or a header."""
+    word, valence = _columns([], first)
+    if len(cells) != len(first) or cells[0].startswith("# "):
+        return False
+    return bool(_NO_NAME.search(cells[valence]) if cells[valence] else " " not in cells[word])
 
 
 def _columns(header: Sequence[str], first: Sequence[str]) -> tuple[int, int]:

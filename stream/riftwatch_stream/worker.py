@@ -79,9 +79,8 @@ class _StalledError(Exception):
 class _Worker:
     def __init__(self, intake: Intake, thread: ThreadPoolExecutor, has_model: bool) -> None:
         self._intake, self._thread = intake, thread
-        self._commit_bytes, self._busy_s = (
-            (_MODEL_COMMIT_BYTES, _MODEL_BUSY_S) if has_model else (math.inf, 0.0)
-        )
+        self._commit_bytes = _MODEL_COMMIT_BYTES if has_model else math.inf
+        self._busy_s = _MODEL_BUSY_S if has_model else 0.0
         self._ending = threading.Event()
         self._failure: Exception | None = None
 

@@ -37,6 +37,8 @@ def test_spellings_of_one_lexicon(tmp_path, text):
         ("gut\nblöd\n", "no line has a word and a number"),
         ("gut,2\nblöd,sehr\n", "line 2: 'sehr' is not a number"),
         ("gut,2x\nblöd,-1\n", "line 1: '2x' is not a number"),
+        ("word,score\ngut,n/a\nblöd,-1\n", "line 2: 'n/a' is not a number"),
+        ("gut\t\nblöd\t-1\n", "line 1: needs both"),
         ("gut,2\n\nblöd\n", "line 3: needs both"),
         ("gut,0,5\nblöd,-1,5\n", "line 1: more than two columns"),
         ("word,score\ngut,0,5\nblöd,-1,5\n", "line 2: more fields"),
