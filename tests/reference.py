@@ -12,7 +12,7 @@ FIGURES = ["l", "p", "ei_positive", "ei_negative", "emd", "out_pairs", "in_pairs
 def signed_network(interactions, side_of):
     graph = nx.DiGraph()
     for source, target, kind, score in interactions[["source", "target", "kind", "score"]].to_numpy():
-        if kind == "repost" or score == 0 or source == target:
+        if kind == "repost" or not abs(score) > 0 or source == target:
             continue
         if source not in side_of or target not in side_of:
             continue

@@ -26,7 +26,7 @@ _STALLED_S = 5.0
 _STOP_WITHIN_S = 5.0
 # A model takes seconds over one message. So it commits little at a time, and a full buffer is no stall.
 _MODEL_COMMIT_BYTES = 64 << 10
-_MODEL_BUSY_S = 2 * 3600.0
+_MODEL_BUSY_S = 4 * 3600.0
 
 
 def work(store: Store, topic: Topic, session_s: float, drain: bool, stop: threading.Event) -> None:

@@ -5,6 +5,9 @@ import pandas as pd
 import pytest
 
 from helpers import QUARREL, TOML, assert_same_results, command, run_files, write_posts
+from riftwatch import open_day
+from riftwatch.advance import Day, State
+from riftwatch.days import DAY_US
 from riftwatch.debate import parse_debate
 from riftwatch.explain import explain
 from riftwatch.findings import Findings
@@ -14,6 +17,16 @@ from riftwatch_batch.network.sentiment import account_sentiment
 from riftwatch_batch.nightly import Request, run_nightly
 
 BY_COLUMN = '\n[sentiment]\ncolumn = "tone"\n'
+
+
+def live_figures(store):
+    """With the last day still open."""
+    state, (*closed, (last, posts)) = State.start(store.settings), store.view().days(open_day.COLUMNS)
+    for number, earlier in closed:
+        state.advance(Day(number, earlier))
+    today = open_day.OpenDay(state, store.settings)
+    today.update(posts)
+    return today.figures((last + 1) * DAY_US)
 
 
 @pytest.mark.parametrize("share", [0.7, 1])
@@ -31,6 +44,7 @@ def test_unscored_talk_from_the_weeks_to_the_night(simulated, tmp_path, share):
     findings = Findings(store.results())
     assert findings.coverage.unscored == aimed["score"].isna().sum() > 0
     assert Findings(Store.open(tmp_path / "neutral").results()).coverage.unscored == 0
+    assert live_figures(store) == live_figures(Store.open(tmp_path / "neutral"))
     week = store.results().weeks.to_pylist()[0]
     assert explain(store, week["week"], week["side"]).figures.l == pytest.approx(week["l"])
     run_nightly(store, tmp_path / "out", Request())

@@ -1,0 +1,67 @@
+"""A Hugging Face classifier as the scorer: its speed, its ROC AUC, and whether batches change its scores.
+
+python benchmarks/model.py FOLDER [--model NAME] [--texts 300]
+
+FOLDER is as for sentiment.py. The texts are a seeded sample of each set's odd rows.
+"""
+
+import argparse
+import csv
+import gzip
+import random
+import time
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from sentiment import SETS, auc, riftwatch_scores
+from transformers import pipeline
+
+from riftwatch.debate import Sentiment
+from riftwatch.posts import MILLION
+from riftwatch.scorers.model import classify, masked, pinned
+
+TEST_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+ALONE = 40  # texts that are also scored one at a time
+
+
+def sample(folder: Path, name: str, count: int) -> tuple[list[str], list[bool]]:
+    labelled = SETS[name]
+    with gzip.open(folder / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        odd = [row for n, row in enumerate(csv.DictReader(file)) if n // labelled.stride % 2]
+    rows = [row for row in odd if row["label"] in (labelled.unfriendly, labelled.friendly)]
+    rows = random.Random(0).sample(rows, min(count, len(rows)))
+    return [row["text"] for row in rows], [row["label"] == labelled.friendly for row in rows]
+
+
+def compare_batches(texts: pa.Array, scores: np.ndarray, sentiment: Sentiment) -> None:
+    alone = np.concatenate([classify(texts[row : row + 1], sentiment) for row in range(ALONE)])
+    print(f"Of {ALONE} texts, scored in a batch and alone:")
+    print(f"  Riftwatch: {np.count_nonzero(alone != scores[:ALONE])} differ at all")
+    plain = pipeline("text-classification", sentiment.model, device="cpu", truncation=True)
+    answers = (plain(masked(texts[:ALONE]).to_pylist(), batch_size=size) for size in (ALONE, 1))
+    batched, single = (2 * np.array([answer["score"] for answer in some]) for some in answers)
+    stored = np.count_nonzero(np.rint(batched * MILLION) != np.rint(single * MILLION))
+    print(f"  plain padded batches: {np.count_nonzero(batched != single)} differ, {stored} in millionths")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--model", default=TEST_MODEL)
+    parser.add_argument("--texts", type=int, default=300, help="of each set")
+    options = parser.parse_args()
+    sentiment = pinned(Sentiment(model=options.model))
+    print(f"{'ROC AUC':22}{'texts':>7}{'model':>8}{'built in':>10}{'posts a CPU second':>20}")
+    for name, labelled in SETS.items():
+        texts, truth = sample(options.folder, name, options.texts)
+        started = time.process_time()
+        scores = classify(pa.array(texts), sentiment)
+        speed = len(texts) / (time.process_time() - started)
+        built_in = auc(riftwatch_scores(texts, labelled.handle), truth)
+        print(f"{name:22}{len(texts):7}{auc(list(scores), truth):8.3f}{built_in:10.3f}{speed:20.0f}")
+    compare_batches(pa.array(texts), scores, sentiment)
+
+
+if __name__ == "__main__":
+    main()
