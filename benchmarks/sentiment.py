@@ -1,4 +1,4 @@
-"""How well the scorer ranks labelled tweets, beside plain VADER.
+"""How well the scorer ranks labelled tweets, beside VADER, AFINN and their mean.
 
 python benchmarks/sentiment.py FOLDER [--rows even|odd|all]
 
@@ -9,18 +9,21 @@ even rows while changing the scorer, and report the odd ones.
 import argparse
 import csv
 import gzip
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from afinn import Afinn
 from scipy.stats import mannwhitneyu
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from riftwatch.debate import Debate
 from riftwatch.posts import POSTS, padded
 from riftwatch.score import Scorer
+from riftwatch.score.targets import SATURATION
 
 
 class Labelled(NamedTuple):
@@ -41,12 +44,15 @@ ADDRESSEE = "the addressee"  # no text can mention this
 
 
 def riftwatch_scores(texts: Sequence[str], handle: str | None) -> list[int]:
-    """The score toward `handle` where the text mentions it, or else toward an author replied to."""
+    """The score toward `handle` where the text mentions it, or else toward an author replied to.
+
+    A text that is left unscored ranks as 0, so that every scorer is judged on the same texts.
+    """
     replied_to = [None if handle and f"@{handle}" in text.split() else ADDRESSEE for text in texts]
     columns = {"text": pa.array(texts), "reply_author_handle": pa.array(replied_to, pa.string())}
     scored = Scorer(Debate("benchmark", {})).score(padded(columns, POSTS, len(texts)))
     return [
-        next(target["score"] for target in targets if target["handle"].lower() == (author or handle))
+        next(target["score"] or 0 for target in targets if target["handle"].lower() == (author or handle))
         for targets, author in zip(scored["targets"].to_pylist(), replied_to, strict=True)
     ]
 
@@ -58,22 +64,36 @@ def auc(scores: Sequence[float], is_friendly: Sequence[bool]) -> float:
     return float(wins / (friendly.sum() * (~friendly).sum()))
 
 
+def baseline_scores(texts: Sequence[str]) -> list[Sequence[float]]:
+    """VADER's compound score, AFINN's sum on the same scale, and their mean."""
+    vader, afinn = SentimentIntensityAnalyzer(), Afinn(emoticons=True)
+    by_vader = [vader.polarity_scores(text)["compound"] for text in texts]
+    by_afinn = [total / math.sqrt(total**2 + SATURATION) for total in map(afinn.score, texts)]
+    return [by_vader, by_afinn, [(a + b) / 2 for a, b in zip(by_vader, by_afinn, strict=True)]]
+
+
+def table(data: Path, half: str = "odd") -> str:
+    """The figures in Markdown. `data` holds the three sets, or a folder `sentiment` that does."""
+    folder = data / "sentiment" if (data / "sentiment").is_dir() else data
+    lines = [f"| ROC AUC, {half} rows | Texts | Riftwatch | VADER | AFINN | Both |", "|---" * 6 + "|"]
+    for name, (unfriendly, friendly, handle, stride) in SETS.items():
+        with gzip.open(folder / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
+            rows = [row for n, row in enumerate(csv.DictReader(file)) if n // stride % 2 in PARITIES[half]]
+        rows = [row for row in rows if row["label"] in (unfriendly, friendly)]
+        texts, truth = [row["text"] for row in rows], [row["label"] == friendly for row in rows]
+        figures = [
+            auc(scores, truth) for scores in (riftwatch_scores(texts, handle), *baseline_scores(texts))
+        ]
+        lines.append(f"| `{name}` | {len(rows):,} | {' | '.join(f'{figure:.3f}' for figure in figures)} |")
+    return "\n".join(lines)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rows", choices=PARITIES, default="odd")
     options = parser.parse_args()
-    parities = PARITIES[options.rows]
-    vader = SentimentIntensityAnalyzer()
-    print(f"{'ROC AUC, ' + options.rows + ' rows':22}{'texts':>7}{'Riftwatch':>11}{'VADER':>8}")
-    for name, (unfriendly, friendly, handle, stride) in SETS.items():
-        with gzip.open(options.folder / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
-            half = [row for n, row in enumerate(csv.DictReader(file)) if n // stride % 2 in parities]
-        rows = [row for row in half if row["label"] in (unfriendly, friendly)]
-        texts, truth = [row["text"] for row in rows], [row["label"] == friendly for row in rows]
-        ours = auc(riftwatch_scores(texts, handle), truth)
-        theirs = auc([vader.polarity_scores(text)["compound"] for text in texts], truth)
-        print(f"{name:22}{len(rows):7}{ours:11.3f}{theirs:8.3f}")
+    print(table(options.folder, options.rows))
 
 
 if __name__ == "__main__":

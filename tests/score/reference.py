@@ -1,7 +1,7 @@
 """The scan in slow, plain Python: regular expressions, strings and dictionaries.
 
 It shares the vocabulary with the real one, and nothing else. It knows the scripts and emoji that
-`test_reference` draws from, and Twitter's handles.
+`test_reference` draws from, and Twitter's handles. It takes every post to be in English.
 """
 
 import html
@@ -9,7 +9,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise, takewhile
 
 from riftwatch.posts import DOMAIN, HASHTAG, SEED, WORD
 from riftwatch.score import vocabulary as roles
@@ -21,7 +21,8 @@ NAME = rf"[{ALNUM}_]+(?:(?:\.-*|-+)[{ALNUM}_]+)*"
 TOKEN = re.compile(
     rf"""(?P<url>https://(?:www\.)?(?P<host>{NAME})\S*)
     | (?P<email>(?=[{ALNUM}]+[-._@][a-zA-Z0-9]){NAME}@(?=[{ALNUM}_-]+\.-*[{ALNUM}_]){NAME})
-    | (?P<word>[{ALNUM}]+(?:'[{LETTER}][{ALNUM}]*)*)
+    | (?P<word>(?:(?:(?i:sh|b)!|[{ALNUM}]{{1,6}}[*$]+)(?=[{LETTER}])[{ALNUM}]+|[a-zA-Z0-9][*$]{{2,}}
+        | [{ALNUM}]+)(?:'[{LETTER}][{ALNUM}]*)*)
     | (?P<mention>@(?:[{ALNUM}_]+|[{UNSPACED}][{UNSPACED}{ALNUM}_]*))
     | (?P<hashtag>\#[0-9_]*[{LETTER}{UNSPACED}][{ALNUM}{UNSPACED}_]*)
     | (?P<unspaced>[{UNSPACED}]+)
@@ -30,6 +31,7 @@ TOKEN = re.compile(
     | (?P<exclamation>!) | (?P<stop>[.?\n]) | (?P<pause>[,:&]) | (?P<other>.)""",
     re.VERBOSE,
 )
+ABUSE = roles.INSULT | roles.PROFANE
 MODIFIER = roles.NEGATOR | roles.INTENSIFIER | roles.SOFTENER
 
 
@@ -42,7 +44,7 @@ class Token:
 
     @property
     def key(self):
-        return re.sub(r"'s\b", "", self.text.lower())
+        return re.sub(r"[*$!]+", "*", re.sub(r"'s\b", "", self.text.lower()))
 
     @property
     def barrier(self):
@@ -70,32 +72,78 @@ def tokenise(text):
     return tokens
 
 
-def look_up(tokens, vocabulary):
-    def entry(spelling):
-        valence = vocabulary.valences.get(spelling, 0)
-        return valence, vocabulary.roles.get(spelling, 0) | (roles.MUTE if valence else 0)
+class Words:
+    """A vocabulary by the spellings of its entries."""
 
-    known = vocabulary.valences.keys() | vocabulary.roles.keys()
+    def __init__(self, vocabulary):
+        self.sides, self.entries = vocabulary.sides, {}
+        for spelling in vocabulary.valences.keys() | vocabulary.roles.keys():
+            valence, role = vocabulary.valences.get(spelling, 0), vocabulary.roles.get(spelling, 0)
+            self.entries[spelling.replace("**", "*")] = valence, role | (roles.MUTE if valence else 0)
+        self.stems = vocabulary.stems
+
+    def __getitem__(self, spelling):
+        return self.entries.get(spelling, (0, 0))
+
+    def longest(self, words):
+        """How many of these words the longest phrase takes, or 1."""
+        return next((n for n in range(len(words), 1, -1) if " ".join(words[:n]) in self.entries), 1)
+
+
+def look_up(tokens, words):
     for token in tokens:
         spellings = [token.key]
-        if token.kind == "word":
-            spellings += [re.sub(r"([a-z])\1\1+", short, token.key) for short in (r"\1\1", r"\1")]
+        if token.kind == "word" and re.search(r"(.)\1\1", token.text) and len(set(token.key)) > 1:
+            spellings += [re.sub(r"(.)\1\1+", short, token.key) for short in (r"\1\1", r"\1")]
+            spellings += [re.sub(r"(.)\1+", r"\1", token.key)]
         if token.kind == "url":
-            token.role = vocabulary.roles.get(f"https://{token.key}", 0)
+            token.role = words[f"https://{token.key}"][1]
         elif token.kind in ("word", "hashtag", "emoji", "emoticon"):
-            token.valence, token.role = entry(next((s for s in spellings if s in known), None))
+            token.valence, token.role = words[next((s for s in spellings if s in words.entries), None)]
         if token.kind == "hashtag":
-            token.role &= roles.MUTE
-    taken = None
-    for first, second in pairwise(tokens):
-        phrase = f"{first.key} {second.key}"
-        if first is not taken and first.kind == second.kind == "word" and phrase in known:
-            first.valence, role = entry(phrase)
+            token.role &= roles.MUTE | ABUSE | roles.CALAMITY
+            if token.key not in words.entries and f"#{token.key}" not in words.sides:
+                token.valence = split_valence(token.text, words)
+                token.role = roles.MUTE if token.valence else 0
+    n = 0
+    while n < len(tokens):
+        keys = [token.key for token in takewhile(lambda token: token.kind == "word", tokens[n : n + 6])]
+        first, *rest = tokens[n : n + words.longest(keys)]
+        if rest:
+            first.valence, role = words[" ".join(keys[: 1 + len(rest)])]
             first.role = role | first.role & roles.MUTE
-            second.valence, second.role, taken = 0, (role | second.role) & roles.MUTE, second
+            for token in rest:
+                token.valence, token.role = 0, (role | token.role) & roles.MUTE
+        n += 1 + len(rest)
+
+
+def split_valence(tag, words):
+    capital, small = "[A-ZÀ-ÖА-Я]", "[a-zà-öø-ÿа-я]"
+    cuts = rf"_|(?<={small})(?={capital})|(?={capital}{small})|(?<=\d)(?=\D)|(?<=\D)(?=\d)"
+    parts = [part.lower() for part in re.split(cuts, tag) if part]
+    entries, total, negator_at, n = [], 0, -9, 0
+    while n < len(parts):
+        length = words.longest(parts[n:])
+        valence, role = words[" ".join(parts[n : n + length])]
+        valence *= not role & (roles.NEGATOR | roles.VERB_ONLY)
+        total += valence * (negated(role) if n - negator_at < 3 else 1)
+        entries.append((valence, role))
+        n += length
+        negator_at = n if role & roles.NEGATOR else -9 if valence else negator_at
+    if len(parts) == 1 and not total:
+        stem = re.search("|".join(words.stems), tag.lower())
+        return words[stem[0]][0] if stem else 0
+    personal = roles.INTENSIFIER | (roles.SECOND_PERSON if abs(total) >= 2 else 0)
+    counts = len(entries) == 1 or any(valence <= -3 or role & personal for valence, role in entries)
+    return total if counts else 0
+
+
+def negated(role):
+    return 1 if role & roles.PROFANE else -0.1 if role & roles.INSULT else -0.5
 
 
 def weigh(tokens):
+    is_news = any(token.role & roles.CALAMITY and not token.valence for token in tokens)
     sentences = [[]]
     for before, token in pairwise([Token("word", ""), *tokens]):
         if before.kind in ("stop", "exclamation") and token.kind not in ("stop", "exclamation"):
@@ -107,6 +155,15 @@ def weigh(tokens):
         for n, token in enumerate(sentence):
             turn = 1 if not buts else 0.5 if n < buts[-1] else 1.5
             token.valence *= force * turn * local_factor(sentence[:n], token, sentence[n + 1 :])
+            if any(other.role & roles.SECOND_PERSON for other in sentence):
+                token.valence *= 1.5 if token.valence < 0 else 1
+            elif is_news and token.role & roles.CALAMITY:
+                token.valence = 0
+    for _, group in groupby(tokens, lambda token: token.kind == "mention"):
+        stretch = list(group)
+        if any(token.role & ABUSE and token.valence < 0 for token in stretch):
+            for token in stretch:
+                token.valence *= 0.25 if token.valence > 0 else 1
 
 
 def local_factor(before, token, after):
@@ -119,8 +176,10 @@ def local_factor(before, token, after):
         before and before[-1].role & (roles.SUBJECT | roles.ADVERB | MODIFIER)
     ):
         return 0
-    spelling = token.text.split("'")[0]
-    emphasised = token.kind == "word" and (spelling.isupper() or re.search(r"(.)\1\1", spelling))
+    spelling = re.split("['*$!]", token.text)[0]
+    emphasised = token.kind == "word" and (
+        (spelling.isupper() and len(spelling) > 1) or re.search(r"(.)\1\1", spelling)
+    )
     factor = 1.25 if emphasised else 1
     for distance, earlier in enumerate(before[::-1][: 3 if token.kind == "word" else 1], start=1):
         if (
@@ -130,7 +189,7 @@ def local_factor(before, token, after):
         ):
             break
         if earlier.role & roles.NEGATOR:
-            return factor * -0.5
+            return factor * negated(token.role)
         if distance <= 2:
             factor *= 1.3 if earlier.role & roles.INTENSIFIER else 0.7 if earlier.role & roles.SOFTENER else 1
     return factor
@@ -197,10 +256,10 @@ def digest(type, spelling):
     return (key ^ key >> 31) >> 34
 
 
-def score(text, reply_to, vocabulary):
+def score(text, reply_to, words):
     """A post's scores by lower-cased handle, its hashtags and its evidence."""
     tokens = tokenise(text)
-    look_up(tokens, vocabulary)
+    look_up(tokens, words)
     weigh(tokens)
     hashtags = [token.key for token in tokens if token.kind == "hashtag"]
-    return scores(tokens, reply_to), hashtags, list(evidence(tokens, vocabulary))
+    return scores(tokens, reply_to), hashtags, list(evidence(tokens, words))

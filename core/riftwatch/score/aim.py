@@ -29,28 +29,29 @@ LEADING = 0
 _NOBODY = SENTENCE + 1  # the barrier on a side that has no group
 
 
-def aim(tokens: Ragged) -> Ragged:
-    """The handles in each post, with their shares."""
-    handles = np.empty(len(tokens.values), HANDLE)
+def aim(tokens: Ragged, counts: Array) -> Ragged:
+    """The handles in each post, which has `counts` of them, with their shares."""
     offsets = np.zeros_like(tokens.offsets)
+    np.cumsum(counts, out=offsets[1:])
+    handles = np.empty(offsets[-1], HANDLE)
     _aim(*tokens, offsets, handles)
-    return Ragged(offsets, handles[: offsets[-1]])
+    return Ragged(offsets, handles)
 
 
 @loop
 def _aim(rows: Array, tokens: Array, offsets: Array, handles: Array) -> None:
     for row in range(len(rows) - 1):
-        post, room = tokens[rows[row] : rows[row + 1]], handles[offsets[row] :]
-        count = 0
-        for n in range(len(post)):
-            if post[n].kind == MENTION:
-                handle, token = room[count], post[n]
-                handle.key, handle.start, handle.end, handle.place = token.key, token.start, token.end, n
-                count += 1
-        if count:
-            _group(post, room[:count])
-            _share(post, room[:count])
-        offsets[row + 1] = offsets[row] + count
+        post, own = tokens[rows[row] : rows[row + 1]], handles[offsets[row] : offsets[row + 1]]
+        n = 0
+        for handle in own:
+            while post[np.uint64(n)].kind != MENTION:
+                n += 1
+            token = post[n]
+            handle.key, handle.start, handle.end, handle.place = token.key, token.start, token.end, n
+            n += 1
+        if len(own):
+            _group(post, own)
+            _share(post, own)
 
 
 @step
@@ -86,8 +87,12 @@ def _share_gap(post: Array, handles: Array, gap: int) -> None:
     has_left, has_right = gap > 0, gap < len(handles)
     start = handles[gap - 1].place + 1 if has_left else 0
     end = handles[gap].place if has_right else len(post)
+    if not has_right and (handles[0].group != LEADING or handles[gap - 1].group == LEADING):
+        for n in range(np.uint64(start), np.uint64(end)):  # as after most posts' last handle: no rival
+            handles[gap - 1].share += post[n].valence
+        return
     last_clause = last_sentence = -1
-    for n in range(start, end):
+    for n in range(start, end if has_right else start):
         last_clause = n if barrier(post[n]) == CLAUSE else last_clause
         last_sentence = n if barrier(post[n]) == SENTENCE else last_sentence
     left = OPEN if has_left else _NOBODY

@@ -34,6 +34,8 @@ _WHOLE_BLOCKS = (
     (0x1F000, 0x1FAFF, EMOJI),
     (0x20000, 0x3FFFF, UNSPACED),
     (0x00AD, 0x00AD, SILENT),  # soft hyphen
+    (0x0640, 0x0640, SILENT),  # Arabic's stretching stroke
+    (0x064B, 0x0652, SILENT),  # and its optional vowel signs
     (0x200C, 0x200D, SILENT),  # joiners
     (0x20E3, 0x20E3, SILENT),  # keycap
     (0xFE00, 0xFE0F, SILENT),  # variation selectors

@@ -11,7 +11,7 @@ from riftwatch.score.alphabet import CODE, SILENT, alphabet
 from riftwatch.score.loops import hot_step, loop, step
 
 AMPERSAND, APOSTROPHE, AT, BANG, COLON, COMMA, DOT, EQUALS, HASH = b"&'@!:,.=#"
-HYPHEN, LESS, PERCENT, PLUS, QUOTE, SEMICOLON, SLASH, BLANK = b'-<%+";/ '
+HYPHEN, LESS, PERCENT, PLUS, QUOTE, SEMICOLON, SLASH, BLANK, STAR, DOLLAR = b'-<%+";/ *$'
 
 Key = np.uint64
 NO_KEY = Key(0)  # also the key of an empty spelling

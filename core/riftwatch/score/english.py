@@ -9,7 +9,7 @@ NEGATORS = [
 INTENSIFIERS = """
     very really so too extremely absolutely totally utterly completely truly deeply highly incredibly
     thoroughly entirely seriously especially terribly awfully hugely downright such most total utter
-    absolute complete fucking fuckin freaking bloody
+    absolute complete fucking fuckin freaking bloody damn
 """.split()
 SOFTENERS = [*"slightly somewhat mildly fairly partly kinda sorta bit".split(), "kind of", "sort of"]
 CONTRASTS = ["but", "however", "whereas"]
@@ -17,8 +17,9 @@ CONJUNCTIONS = ["and", "while", "because", "although", "though", "unlike"]
 # "like" is praise in "I like it" and "don't like it", but mostly compares: "people like you".
 VERBS_ONLY = ["like"]
 SUBJECTS = ["i", "we", "you", "u", "they"]
+SECOND_PERSON = "you u ya your ur yours you're youre you've you'll you'd y'all yourself yourselves".split()
 ADVERBS = ["do", "still", "also", "actually"]  # these stand between a subject and its verb
-NOT_NEGATING = ["not only", "not just", "can't wait", "cant wait", "cannot wait", "nothing but"]
+NOT_NEGATING = ["not only", "not just", "nothing but"]
 
 # An emoji takes the valence of its name. These names ("thumbs up", "broken heart") lack one or mislead.
 EMOJI_VALENCES = {

@@ -1,21 +1,26 @@
 """The steps of scoring, in order."""
 
+import warnings
+
 import numpy as np
 import pyarrow as pa
 
 from riftwatch.compiled import byte_rows
-from riftwatch.debate import Debate
+from riftwatch.debate import Debate, Sentiment
 from riftwatch.posts import SCORED
 from riftwatch.score.addresses import BLUESKY, MASTODON, TWITTER
 from riftwatch.score.aim import aim
+from riftwatch.score.alphabet import UNSPACED, alphabet
 from riftwatch.score.characters import keys_of
 from riftwatch.score.columns import encode
 from riftwatch.score.evidence import evidence_column
 from riftwatch.score.hashtags import hashtag_column
-from riftwatch.score.lexicon import compile_lexicon, look_up
+from riftwatch.score.language import Coverage
+from riftwatch.score.lexicon import compile_lexicon, unreadable
+from riftwatch.score.look_up import look_up
 from riftwatch.score.targets import target_column
 from riftwatch.score.tokens import tokenise
-from riftwatch.score.vocabulary import vocabulary
+from riftwatch.score.vocabulary import covered_languages, vocabulary, voiced
 from riftwatch.score.weigh import weigh
 
 _BLOCK_BYTES = 1 << 20  # of text at a time, so that its tokens stay in the processor's cache
@@ -26,6 +31,8 @@ class Scorer:
 
     def __init__(self, debate: Debate) -> None:
         self._lexicon = compile_lexicon(vocabulary(debate))
+        self._coverage = Coverage(covered_languages(debate.sentiment))
+        _warn_of_lost_entries(debate.sentiment)
         self._bluesky, self._mastodon, self._repost = keys_of(encode(["bluesky", "mastodon", "repost"]))
 
     def score(self, posts: pa.Table) -> pa.Table:
@@ -44,11 +51,25 @@ class Scorer:
         dialects[platforms == self._bluesky], dialects[platforms == self._mastodon] = BLUESKY, MASTODON
 
         tokens = tokenise(texts, dialects)
-        look_up(tokens, texts, self._lexicon)
-        totals = weigh(tokens)
-        handles = aim(tokens)
+        traits = look_up(tokens, texts, self._lexicon)
+        is_covered = self._coverage.of(posts["language"], texts, tokens, traits)
+        totals = weigh(tokens, traits.roles)
+        handles = aim(tokens, traits.handles)
         return (
-            target_column(posts, kinds == self._repost, texts, handles, totals),
+            target_column(posts, kinds == self._repost, is_covered, texts, handles, totals),
             hashtag_column(tokens, texts),
             evidence_column(tokens, posts["links"], self._lexicon),
         )
+
+
+def _warn_of_lost_entries(settings: Sentiment) -> None:
+    entries = [voiced(entry) for entry in (*settings.valences, *settings.negators)]
+    lone = [entry for entry in entries if len(entry) == 1 and alphabet()[ord(entry)] & UNSPACED]
+    for lost, fate in (
+        (unreadable(entries), "are not words, phrases or emoji, and are never found"),
+        (lone, "are single characters of a script without spaces, and are found only where they stand alone"),
+    ):
+        if lost:
+            warnings.warn(
+                f"{len(lost):,} of the lexicon's entries, such as {lost[0]!r}, {fate}", stacklevel=3
+            )

@@ -13,7 +13,9 @@ from riftwatch.score.loops import hot_step, loop, step
 # The order matters: up to HASHTAG are words, up to EMOJI content, up to URL what the lexicon may know,
 # and from STOP on the ends of sentences. NOTHING is skipped.
 WORD, HASHTAG, EMOJI, EMOTICON, URL, MENTION, PAUSE, STOP, EXCLAMATION, NOTHING = range(10)
-SHOUTED, STRETCHED = 1, 2
+SHOUTED, STRETCHED, NOT_ASCII, PAIR = 1, 2, 4, 8  # a PAIR is two characters of a script without spaces
+_BEYOND_ASCII = abc.CODE & ~0x7F
+_MOST_BEFORE_MASK = 6  # letters, as in "bullsh*t"
 
 TOKEN = np.dtype(
     [
@@ -21,7 +23,7 @@ TOKEN = np.dtype(
         ("start", np.int32),  # the position of its first byte, which may be that sign
         ("end", np.int32),
         ("kind", np.uint8),
-        ("style", np.uint8),  # SHOUTED and STRETCHED bits
+        ("style", np.uint8),  # bits, from SHOUTED to PAIR
         ("role", np.uint16),  # the lexicon fills in these two
         ("valence", np.float32),
     ],
@@ -66,7 +68,7 @@ def _tokenise(rows: Array, data: Array, dialects: Array, table: Array, offsets: 
 def _word_or_address(text: Array, start: int, table: Array) -> Found:
     key, classes, stretched, end = _run(text, start, table, abc.IN_WORD, NO_KEY)
     shouted = classes & abc.LETTER == abc.CAPITAL and end - start > 1
-    style = SHOUTED * shouted + STRETCHED * stretched
+    style = SHOUTED * shouted + STRETCHED * stretched + NOT_ASCII * (classes & _BEYOND_ASCII != 0)
     if byte_at(text, end) == ch.BLANK:
         return WORD, key, style, end
     return _continue_word(text, start, table, key, style, end)
@@ -74,7 +76,7 @@ def _word_or_address(text: Array, start: int, table: Array) -> Found:
 
 @step
 def _continue_word(text: Array, start: int, table: Array, key: Key, style: int, end: int) -> Found:
-    """Letters followed by punctuation may be the start of an address or of a contraction."""
+    """Letters followed by punctuation may be the start of an address, a contraction or a masked word."""
     cut = _before_scheme(text, start, end)
     if start < cut < end:
         return WORD, key_of(text[:cut], start, table), style, cut
@@ -84,6 +86,8 @@ def _continue_word(text: Array, start: int, table: Array, key: Key, style: int, 
         return NOTHING, NO_KEY, 0, address_end
     if cut == start or (joined and is_bare_url(text, start, table)):
         return URL, host_key(text, start, table), 0, url_end(text, end, table)
+    if ch.is_among(byte_at(text, end), b"*$!"):
+        key, end = _masked(text, start, table, key, end)
     while True:
         char, after = read_char(text, end, table)
         if char != ch.APOSTROPHE or not read_char(text, after, table)[0] & abc.LETTER:
@@ -91,6 +95,26 @@ def _continue_word(text: Array, start: int, table: Array, key: Key, style: int, 
         longer, _, _, end = _run(text, after, table, abc.IN_WORD, extend(key, char))
         if not ch.starts_with(text, after, b"s") or end > after + 1:  # "idiot's" is "idiot"
             key = longer
+
+
+@step
+def _masked(text: Array, start: int, table: Array, key: Key, end: int) -> tuple[Key, int]:
+    """Read on through "f**king", "a$$" or "sh!t". In the key, one star stands for the whole mask."""
+    after = end
+    while byte_at(text, after) == ch.STAR or byte_at(text, after) == ch.DOLLAR:
+        after += 1
+    if (end - start == 2 and ch.starts_with(text, start, b"sh!")) or ch.starts_with(text, start, b"b!"):
+        after += 1  # after other letters it ends a sentence
+    resumes = read_char(text, after, table)[0] & abc.LETTER != 0
+    is_masked = (
+        end - start <= _MOST_BEFORE_MASK and after > end if resumes else end - start == 1 < after - end
+    )
+    if not is_masked:
+        return key, end
+    key = extend(key, ch.STAR)
+    if resumes:
+        key, _, _, after = _run(text, after, table, abc.IN_WORD, key)
+    return key, after
 
 
 @step
@@ -106,7 +130,7 @@ def _symbol(text: Array, start: int, table: Array, char: int, after: int, before
     if char & abc.UNSPACED:
         following, _ = read_char(text, after, table)
         if following & abc.UNSPACED:
-            return WORD, extend(extend(NO_KEY, char), following), 0, after
+            return WORD, extend(extend(NO_KEY, char), following), NOT_ASCII | PAIR, after
         return NOTHING if before & abc.UNSPACED else WORD, extend(NO_KEY, char), 0, after
     if char & abc.EMOJI:
         key, end = read_emoji(text, start, table)

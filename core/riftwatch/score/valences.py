@@ -9,7 +9,8 @@ from riftwatch.errors import RiftwatchError
 from riftwatch.score.english import EMOJI_VALENCES
 
 PICTURE_SELECTOR = "\ufe0f"  # may follow an emoji, and changes nothing
-_AFINN_TO_VADER = 4 / 5  # their scales end at 5 and 4
+SCALE = 4  # where VADER's ratings end
+_AFINN_TO_VADER = SCALE / 5
 _LEFT_OUT = re.compile(
     r"""\d+                       # VADER reads 143 as slang
     | (?!no|ok|ha|fu|xd)\w\w?     # and TX as "thanks", QT as "cutie"

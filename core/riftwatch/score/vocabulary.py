@@ -1,20 +1,24 @@
 """What each spelling means in one debate: its valence, its part in a sentence, and whose seed it is."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from riftwatch.debate import Debate
-from riftwatch.score import english
+from riftwatch.debate import Debate, Sentiment
+from riftwatch.score import english, function_words, tone
+from riftwatch.score.alphabet import SILENT, alphabet
 from riftwatch.score.hosts import PLATFORM_HOSTS, SHORTENERS
-from riftwatch.score.valences import PICTURE_SELECTOR, emoji_valences, word_valences
+from riftwatch.score.valences import PICTURE_SELECTOR, SCALE, emoji_valences, word_valences
 from riftwatch.topics import with_built_in
 
-# The bits of a role. What is MUTE is no evidence of stance.
+# The bits of a role. What is MUTE is no evidence of stance; FOREIGN is of a language that is not covered.
+# A word with CALAMITY names a disaster if it has no valence, and otherwise tells of harm or dismay.
 NEGATOR, INTENSIFIER, SOFTENER, CONTRAST, CONJUNCTION, SUBJECT, ADVERB, VERB_ONLY = (1 << n for n in range(8))
-MUTE, SEED, OPENS_PHRASE = (1 << n for n in range(8, 11))
+MUTE, SEED, OPENS_PHRASE, SECOND_PERSON, INSULT, PROFANE, CALAMITY, FOREIGN = (1 << n for n in range(8, 16))
 
-_ROLES = {
+_MUTED = ["rt", *(f"https://{host}" for host in SHORTENERS + PLATFORM_HOSTS)]
+_ENGLISH_ROLES = {
     NEGATOR: english.NEGATORS,
     INTENSIFIER: english.INTENSIFIERS,
     SOFTENER: english.SOFTENERS,
@@ -23,9 +27,12 @@ _ROLES = {
     SUBJECT: english.SUBJECTS,
     ADVERB: english.ADVERBS,
     VERB_ONLY: english.VERBS_ONLY,
-    MUTE: ["rt", *(f"https://{host}" for host in SHORTENERS + PLATFORM_HOSTS)],
-    0: english.NOT_NEGATING,  # a phrase takes the place of its words, and so of their roles
+    SECOND_PERSON: english.SECOND_PERSON,
+    PROFANE: tone.PROFANITY,
+    0: english.NOT_NEGATING + tone.EXCLAMATIONS,  # a phrase takes the place of its words, and of their roles
 }
+_ELIDING = {"ca", "fr", "it"}  # these write "l'idiot"
+_GREEK_ACCENT = re.compile("(?<=[α-ω])\u0301")
 _PARTS = re.compile(r"[^\s\-_#＃@/,.]+")
 
 
@@ -35,25 +42,110 @@ class Vocabulary(NamedTuple):
     valences: dict[str, float]
     roles: dict[str, int]
     sides: dict[str, int]
+    stems: Sequence[str] = ()  # found inside a hashtag too
 
 
 def vocabulary(debate: Debate) -> Vocabulary:
-    roles = {word: role for role, words in _ROLES.items() for word in words}
-    own = _own_words(debate)
-    words = word_valences()
-    words = {
-        word: valence
-        for word, valence in words.items()
-        if valence and word not in own and (word.isalpha() or _keeps_valence(word, words, own, roles))
-    }
-    words |= {word.replace("'", ""): words[word] for word in words if "n't " in word}
-    emoji = {emoji: valence for emoji, valence in emoji_valences(words).items() if emoji not in own}
+    settings, own = debate.sentiment, _own_words(debate)
+    languages = covered_languages(settings)
+    rated = word_valences()
+    if "en" in languages or not settings.valences:
+        valences, roles = _english(rated, own)
+        for word in function_words.of(set(languages) - {"en"}) & valences.keys():
+            del valences[word]  # beside German, "die" is first of all an article
+    else:
+        valences, roles = {face: rated[face] for face in rated if not face[0].isalnum()}, {}
+    valences |= _without(own, emoji_valences(_without(own, rated)))
+
+    for word, valence in _without(own, settings.valences).items():
+        valences |= dict.fromkeys(_spellings(word, languages), valence * SCALE)
+    negators = [form for word in settings.negators for form in _spellings(word, ("en",))]
+    if not languages and not negators:
+        negators = sorted(set(english.NEGATORS) - function_words.of(function_words.WORDS.keys() - {"en"}))
+    foreign = [word for word, vote in function_words.votes(languages).items() if vote == function_words.AWAY]
+    _assign(roles, {NEGATOR: negators, FOREIGN: foreign, MUTE: _MUTED})
+    valences = {word: valence for word, valence in valences.items() if valence}
+    disasters = with_built_in(debate.topics).get("disasters", ())
+    names = [form for word in disasters for form in (word, *plurals(word))]
+    _assign(roles, {CALAMITY: names + [word for word in tone.HARM + tone.DISMAY if word in valences]})
     sides = {
-        "#" + tag.replace("i\u0307", "i"): number  # lower() spells the Turkish İ with two code points
+        "#" + _undotted(tag): number
         for number, side in enumerate(debate.sides.values())
         for tag in side.hashtags
     }
-    return Vocabulary(words | emoji, roles, sides)
+    # With an entry of its own, a hashtag is not split; a phrase with one takes the place of its words.
+    neutral = own.union(word for word, valence in settings.valences.items() if not valence)
+    roles = dict.fromkeys(sorted(neutral), 0) | roles
+    return Vocabulary(valences, roles, sides, [stem for stem in tone.STEMS if stem in valences])
+
+
+def covered_languages(settings: Sentiment) -> tuple[str, ...]:
+    """None means all."""
+    return settings.languages or (() if settings.valences else ("en",))
+
+
+def _english(rated: dict[str, float], own: set[str]) -> tuple[dict[str, float], dict[str, int]]:
+    insults = [*tone.NAMES, *(form for name in tone.NAMES for form in plurals(name))]
+    insults += tone.ABUSE + tone.NAME_CALLING
+    roles: dict[str, int] = {}
+    _assign(roles, _ENGLISH_ROLES | {INSULT: insults})
+    valences = {
+        word: valence
+        for word, valence in rated.items()
+        if word.isalpha() or not _is_ruled(word, rated, roles)
+    }
+    valences |= {word: valences[word] * tone.THING_WEIGHT for word in tone.THINGS if word in valences}
+    valences |= {word: rating for rating, words in tone.RATINGS.items() for word in words}
+    valences = _without(own, valences | dict.fromkeys(insults, tone.INSULT))
+    valences |= {word.replace("'", ""): valences[word] for word in valences if "n't " in word}
+    for word in tone.MASKED:
+        for masked in _masks(word) if word in valences else ():
+            if masked not in valences:
+                valences[masked], roles[masked] = valences[word], roles.get(word, 0)
+    return valences, roles
+
+
+def _assign(roles: dict[str, int], words_by_role: Mapping[int, Iterable[str]]) -> None:
+    for role, words in words_by_role.items():
+        for word in words:
+            roles[word] = roles.get(word, 0) | role
+
+
+def _masks(word: str) -> Iterator[str]:
+    """
+    >>> list(_masks("shit"))
+    ['s**', 's*it', 's*t', 'sh*t']
+    """
+    yield word[0] + "**"
+    for start in range(1, min(len(word), 7)):
+        for end in range(start + 1, len(word)):
+            yield f"{word[:start]}*{word[end:]}"
+
+
+def _spellings(word: str, languages: tuple[str, ...]) -> set[str]:
+    """The ways in which posts write a word of the user's. Greek in capitals has no accents."""
+    forms = {word}
+    if not word.isascii():
+        word = voiced(word)
+        apart = unicodedata.normalize("NFD", _undotted(word))
+        plain = _GREEK_ACCENT.sub("", apart).replace("е\u0308", "е")  # Russian seldom dots its ё
+        forms = {
+            unicodedata.normalize(form, text) for form in ("NFC", "NFD") for text in (word, apart, plain)
+        }
+    if word.startswith(tuple("aeiouhàâéèêîô")) and (not languages or _ELIDING.intersection(languages)):
+        forms |= {f"{article}'{form}" for article in ("l", "d", "un") for form in forms}
+    return forms
+
+
+def voiced(word: str) -> str:
+    """Less the signs at its end that the tokeniser passes over, such as Arabic's vowels."""
+    while word and alphabet()[ord(word[-1])] & SILENT:
+        word = word[:-1]
+    return word
+
+
+def _undotted(word: str) -> str:
+    return word.replace("i\u0307", "i")  # lower() spells the Turkish İ with two code points
 
 
 def words_with_valence(phrases: Iterable[str], debate: Debate) -> list[str]:
@@ -62,10 +154,19 @@ def words_with_valence(phrases: Iterable[str], debate: Debate) -> list[str]:
     return sorted(words & vocabulary(debate).valences.keys())
 
 
-def _keeps_valence(phrase: str, words: dict[str, float], own: set[str], roles: dict[str, int]) -> bool:
-    """Not if it has one of the debate's words, or if the rules cover it, as they do "not good"."""
-    parts = _PARTS.findall(phrase)
-    return own.isdisjoint(parts) and not (len(parts) > 1 and parts[0] in roles and parts[1] in words)
+def _is_ruled(phrase: str, words: dict[str, float], roles: dict[str, int]) -> bool:
+    """Whether the rules cover it, as they do "not good"."""
+    first, second, *_ = *phrase.split(), ""
+    return bool(roles.get(first, 0) & (NEGATOR | INTENSIFIER | SOFTENER)) and second in words
+
+
+def _without(own: set[str], valences: Mapping[str, float]) -> dict[str, float]:
+    """Less the debate's own words, and the phrases that have one."""
+    return {
+        word: valence
+        for word, valence in valences.items()
+        if word not in own and (word.isalpha() or own.isdisjoint(_PARTS.findall(word)))
+    }
 
 
 def _own_words(debate: Debate) -> set[str]:
@@ -74,6 +175,7 @@ def _own_words(debate: Debate) -> set[str]:
     for phrase in (*debate.keywords, *debate.neutral_words, *topic_words):
         parts = _PARTS.findall(phrase.replace("’", "'").replace(PICTURE_SELECTOR, ""))
         words += [part.removesuffix("'s") for part in (*parts, "".join(parts))]
+    words += [unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")]
     return {form for word in words for form in (word, *plurals(word))}
 
 
