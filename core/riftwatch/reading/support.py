@@ -12,7 +12,7 @@ from riftwatch.accounts.registry import References
 from riftwatch.arrays import distinct, find_sorted, integers
 from riftwatch.compiled import Array, whole
 from riftwatch.days import DAY_US, to_date
-from riftwatch.debate import Debate
+from riftwatch.debate import Debate, Sentiment
 from riftwatch.reading.cells import flags
 from riftwatch.reading.hash_set import HashSet
 
@@ -35,7 +35,7 @@ class SupportTally:
     """Counts rows: a post that was collected twice counts twice."""
 
     def __init__(self, debate: Debate) -> None:
-        self._sides = debate.sides
+        self._sides, self._sentiment = debate.sides, debate.sentiment
         self._count: Counter[str] = Counter()
         self._seeded: Counter[str] = Counter()
         self._languages: Counter[str] = Counter()
@@ -80,7 +80,7 @@ class SupportTally:
             self._stance(),
             _affect(mentions, resolved),
             _cascades(self._count["reposts"], self._count["reposts with id"]),
-            _languages(self._languages, self._count["posts"]),
+            _languages(self._languages, self._count["posts"], self._sentiment),
             _gaps(sorted(self._days)),
             resolved / mentions if mentions else None,
         )
@@ -119,15 +119,18 @@ def _cascades(reposts: int, with_id: int) -> str:
     return f"Yes, by matching texts: {reposts - with_id:,} of {reposts:,} reposts do not name their original."
 
 
-def _languages(counts: Counter[str], posts: int) -> str:
-    caveat = "Sentiment is scored for English only."
+def _languages(counts: Counter[str], posts: int, sentiment: Sentiment) -> str:
+    caveat = f"Sentiment is scored for {', '.join(sentiment.languages) or 'English'} only."
+    if sentiment.column or (sentiment.valences and not sentiment.languages):
+        caveat = "Sentiment is scored whatever the language."
     if not counts:
         return f"The files do not say. {caveat}"
     commonest = sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))[:_LANGUAGES_SHOWN]
     if rest := posts - sum(count for _, count in commonest):
         commonest.append(("other or untold", rest))
     shares = ", ".join(f"{language} {count / posts:.1%}" for language, count in commonest)
-    return f"{shares}." if counts.keys() == {"en"} else f"{shares}. {caveat}"
+    is_covered = counts.keys() <= set(sentiment.languages or ["en"])
+    return f"{shares}." if is_covered else f"{shares}. {caveat}"
 
 
 def _gaps(days: list[int]) -> str:
