@@ -66,6 +66,10 @@ def test_each_row_has_its_own_language():
     assert [[t["score"] is None for t in row] for row in rows] == [[x, x] for x in (True, False, False, True)]
 
 
+def test_a_repost_scores_zero_in_any_language():
+    assert toward(GERMAN, kind="repost", repost_author_handle="a") == {"a": 0}
+
+
 def test_an_unscored_post_keeps_its_hashtags_and_evidence():
     text = f"@a {GERMAN} #SaveTheEarth"
     assert scored(text)["hashtags"] == ["savetheearth"]

@@ -60,7 +60,25 @@ def test_blocks_and_threads_change_nothing(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "unit", ["!", "a.", "a-", "a'", "@a ", "#a", "&", ":", "気", "\u200d", "but bad ", "@"]
+    "unit",
+    [
+        "!",
+        "a.",
+        "a-",
+        "a'",
+        "@a ",
+        "#a",
+        "&",
+        ":",
+        "気",
+        "\u200d",
+        "but bad ",
+        "@",
+        "a*",
+        "you ",
+        "#aB",
+        "de la ",
+    ],
 )
 def test_a_long_run_of_one_thing_does_not_spill_into_the_next_post(unit):
     neighbour = {"text": "@bob great #tag"}

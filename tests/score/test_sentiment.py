@@ -42,7 +42,7 @@ def test_positive(text):
         *["f*ck", "F**KING", "f***", "sh!t", "b!tch", "a$$hole", "bullsh*t", "fuuckkk", "shiiiit"],
         *["I don't give a shit", "get a life", "you are a pig", "shut up", "lovely, great work, moron"],
         *["#YouAreAnIdiot", "#you_are_an_idiot", "#youareanidiot", "#FUCKTHIS", "#EULiars2016", "#SoSad"],
-        *["#GetALife", "x " * 70 + "get a life"],
+        *["#GetALife", "𝘀𝘁𝘂𝗽𝗶𝗱", "x " * 70 + "get a life"],
         *["cant stand it", "#Stupid", "_stupid_", "😡", "🤦🏽‍♀️", "💔", ":(", ":'(((", "</3"],
     ],
 )

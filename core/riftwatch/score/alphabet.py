@@ -18,6 +18,7 @@ IN_WORD = LETTER | DIGIT | MARK
 IN_NAME = IN_WORD | UNDERSCORE | UNSPACED
 
 _LAST_CLASSIFIED = 0x1FFFF  # beyond lie only ideographs, tags, selectors and private use
+_STYLED = range(0x1D400, 0x1D6A4)  # mathematics' bold and italic Latin letters, which posts use as fonts
 _UNSPACED_BLOCKS = (
     (0x0E00, 0x0EFF),  # Thai, Lao
     (0x0F00, 0x109F),  # Tibetan, Myanmar
@@ -76,6 +77,7 @@ def alphabet() -> Array:
 
     for first, last, bits in _WHOLE_BLOCKS:
         table[first : last + 1] = table[first : last + 1] & CODE | bits
+    table[_STYLED] = table[[ord(unicodedata.normalize("NFKC", chr(code))) for code in _STYLED]]
     for plain, variants in _PLAIN_FORMS.items():
         table[[ord(variant) for variant in variants]] = ord(plain)
     table.flags.writeable = False

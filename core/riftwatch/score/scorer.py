@@ -55,8 +55,9 @@ class Scorer:
         is_covered = self._coverage.of(posts["language"], texts, tokens, traits)
         totals = weigh(tokens, traits.roles)
         handles = aim(tokens, traits.handles)
+        is_repost = kinds == self._repost  # which scores 0 in any language
         return (
-            target_column(posts, kinds == self._repost, is_covered, texts, handles, totals),
+            target_column(posts, is_repost, is_covered | is_repost, texts, handles, totals),
             hashtag_column(tokens, texts),
             evidence_column(tokens, posts["links"], self._lexicon),
         )

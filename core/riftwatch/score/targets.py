@@ -47,7 +47,7 @@ class _Named(NamedTuple):
 
 
 def target_column(
-    posts: pa.Table, is_repost: Array, is_covered: Array, texts: Ragged, handles: Ragged, totals: Array
+    posts: pa.Table, is_repost: Array, is_scored: Array, texts: Ragged, handles: Ragged, totals: Array
 ) -> pa.Array:
     has_list, list_offsets, listed = unnest(posts["mentions"])
     ids, given_handles = (
@@ -65,7 +65,7 @@ def target_column(
         ids.take(integers(targets["id_row"], targets["id_row"] != _NONE)),
         all_handles.take(integers(targets["handle_row"], targets["handle_row"] != _NONE)),
         _KIND_NAMES.take(integers(targets["kind"])),
-        integers(targets["score"], None if is_covered.all() else is_covered.repeat(np.diff(offsets))),
+        integers(targets["score"], None if is_scored.all() else is_scored.repeat(np.diff(offsets))),
     ]
     return lists(offsets, pa.StructArray.from_arrays(fields, fields=list(TARGET)))
 
