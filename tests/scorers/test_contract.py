@@ -90,3 +90,9 @@ def test_a_run_and_a_rebuild_without_the_files(debate, tmp_path):
     pd.testing.assert_frame_equal(direct.interactions(), rebuilt.interactions(), check_exact=True)
     assert direct.interactions()["score"].isna().tolist() == [False] * 5 + [True]
     assert (direct.weeks()["l"] > 0).all()
+
+
+def test_a_model_covers_the_languages_that_are_listed(model, tmp_path):
+    debate = parse_debate(f'{TOML}[sentiment]\nmodel = "{model}"\nlanguages = ["de"]')
+    targets = ChosenScorer(debate).score(read(debate, tmp_path / "a.csv", ROWS))["targets"].to_pylist()
+    assert [target["score"] is None for (target,) in targets[:6]] == [True] * 4 + [False] * 2
