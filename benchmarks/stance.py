@@ -1,39 +1,147 @@
-"""Stance from seed hashtags alone, against each corpus's labels.
+"""Sides from seed hashtags alone, against each corpus's labels and two plain methods.
 
 Usage: stance.py DATA_FOLDER
 """
 
 import sys
 import tempfile
+import tomllib
+from collections.abc import Iterator
+from itertools import permutations
 from pathlib import Path
-from unittest.mock import patch
 
+import msgspec
+import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 import riftwatch
-from riftwatch.debate import load_debate
+from grading import Grade, grade, read_labels
+from proposed_seeds import proposed_debate
+from riftwatch.debate import Debate, Side, load_debate
 from riftwatch.run import run
-from riftwatch.stance import model
+from riftwatch.simulation import Scenario, write_simulation
+
+CORPORA = ("congress", "brexit")
+OTHER_SEEDS = tomllib.loads(Path(__file__).with_name("other_seeds.toml").read_text())
+TURNING_PAIRS, POSTS_TO_TURN = 20, 10
 
 
-def accuracy_at_coverage(corpus: Path) -> str:
-    with tempfile.TemporaryDirectory() as store:
-        run([str(corpus / "posts.csv.gz")], load_debate(corpus / "debate.toml"), Path(store))
-        found = riftwatch.open_store(store).accounts().set_index("account")["side"]
-    truth = pd.read_csv(corpus / "labels.csv", dtype=str).set_index("account")["side"]
-    judged = found.reindex(truth.index).dropna()
-    accuracy = (judged == truth[judged.index]).groupby(truth).mean().mean()
-    return f"{accuracy:.3f} at {len(judged) / len(truth):.1%}"
+def study(posts: pd.DataFrame, debate: Debate) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """The accounts, interactions and weeks of `run`."""
+    with tempfile.TemporaryDirectory() as folder:
+        posts.to_parquet(file := f"{folder}/posts.parquet", index=False)
+        run([file], debate, Path(folder, "store"))
+        store = riftwatch.open_store(Path(folder, "store"))
+        return store.accounts(), store.interactions(), store.weeks()
 
 
-def main() -> None:
-    print("| Corpus | Co-training | Only seeds teach the text view |\n|---|---|---|")
-    for name in ("congress", "brexit"):
-        corpus = Path(sys.argv[1]) / name
-        with patch.object(model, "AGREED_SHARE", 0.0):
-            seeds_only = accuracy_at_coverage(corpus)
-        print(f"| {name} | {accuracy_at_coverage(corpus)} | {seeds_only} |")
+def baselines(posts: pd.DataFrame, debate: Debate, truth: pd.Series) -> list[Grade]:
+    """The side whose seeds an account uses most; and that, spread over hashtags and reposts for ten rounds."""
+    links = posts["text"].str.lower().str.findall(r"#\w+|^rt @\w+").set_axis(posts["author"].str.lower())
+    links = links.explode().dropna()
+    (rows, accounts), (columns, names) = pd.factorize(links.index), pd.factorize(links)
+    uses = csr_array((np.ones(len(rows)), (rows, columns)))
+    seeds = [names.isin([f"#{tag}" for tag in side.hashtags]) for side in debate.sides.values()]
+    seeded = spread = _leader(uses @ np.stack(seeds, axis=1))
+    for _ in range(10):
+        spread = np.where(seeded.any(axis=1)[:, None], seeded, _shares(uses @ _shares(uses.T @ spread)))
+    grades = []
+    for leaders in (seeded, _leader(spread)):
+        sides = pd.Series(np.array(list(debate.sides))[leaders.argmax(axis=1)]).where(leaders.any(axis=1))
+        grades.append(grade(pd.DataFrame({"account": accounts, "side": sides, "confidence": 1.0}), truth))
+    return grades
+
+
+def _shares(votes: np.ndarray) -> np.ndarray:
+    return votes / np.maximum(votes.sum(axis=1, keepdims=True), 1e-12)
+
+
+def _leader(votes: np.ndarray) -> np.ndarray:
+    leading = votes == votes.max(axis=1, keepdims=True)
+    return leading * (leading.sum(axis=1, keepdims=True) == 1) * 1.0
+
+
+def cases(corpus: Path) -> Iterator[tuple[str, pd.DataFrame, Debate, pd.Series]]:
+    """The corpus under several seeds, then made harder."""
+    posts, debate = pd.read_csv(corpus / "posts.csv.gz", dtype=str), load_debate(corpus / "debate.toml")
+    truth, random = read_labels(corpus / "labels.csv"), np.random.default_rng(0)
+    yield "its own seeds", posts, debate, truth
+    for number, seeds in enumerate(OTHER_SEEDS[corpus.name], 1):
+        sides = {name: Side(tuple(map(str.lower, tags))) for name, tags in seeds.items()}
+        yield f"other seeds {number}", posts, msgspec.structs.replace(debate, sides=sides), truth
+    yield "seeds from `init`", posts, proposed_debate(corpus), truth
+
+    authors = posts["author"].str.lower()
+    for small in debate.sides:
+        few = truth[truth == small].sample((truth != small).sum() // 6, random_state=random)
+        kept = pd.concat([truth[truth != small], few])
+        yield f"labelled accounts only, {small} 1 in 7", posts[authors.isin(kept.index)], debate, kept
+    alone = "p" + posts.index.astype(str)
+    yield (
+        "each post its own account",
+        posts.assign(author=alone),
+        debate,
+        authors.map(truth).set_axis(alone).dropna(),
+    )
+
+    late = (times := pd.to_datetime(posts["created_at"])) > times.median()
+    can_turn = truth[
+        truth.index.isin(pd.crosstab(authors, late).ge(POSTS_TO_TURN).all(axis=1).loc[lambda ok: ok].index)
+    ]
+    first, second = (
+        can_turn[can_turn == side].sample(TURNING_PAIRS, random_state=random) for side in debate.sides
+    )
+    swap = dict(zip([*first.index, *second.index], [*second.index, *first.index], strict=True))
+    swapped = posts.assign(author=authors.mask(late, authors.replace(swap)))
+    yield f"{len(swap)} accounts that change side halfway", swapped, debate, truth[list(swap)].rename(swap)
+
+
+def named_by(truth: pd.Series, accounts: pd.DataFrame, debate: Debate) -> dict[str, str]:
+    """`init` cannot know what the sides are called, so its names are matched in the best way."""
+    if set(debate.sides) == set(truth):
+        return {name: name for name in debate.sides}
+    namings = [dict(zip(debate.sides, names, strict=True)) for names in permutations(truth.unique())]
+    return max(namings, key=lambda names: grade(accounts.replace({"side": names}), truth).accuracy)
+
+
+def error_of_l(corpus: Path) -> float:
+    """The mean gap over complete weeks between l under inferred and true sides, on the labelled accounts."""
+    truth, posts = read_labels(corpus / "labels.csv"), pd.read_csv(corpus / "posts.csv.gz", dtype=str)
+    accounts, talk, weeks = study(posts, load_debate(corpus / "debate.toml"))
+    inferred, true = (
+        riftwatch.polarization(talk, sides)["l"]
+        for sides in (accounts[accounts["account"].isin(truth.index)], truth)
+    )
+    return (inferred - true)[weeks["complete"]].abs().mean(skipna=False)
+
+
+def simulated() -> tuple[pd.DataFrame, Debate, pd.Series]:
+    with tempfile.TemporaryDirectory() as folder:
+        posts = pd.read_parquet(write_simulation(Scenario(sides=3), Path(folder)))
+        return posts, load_debate(Path(folder, "debate.toml")), read_labels(Path(folder, "truth/labels.csv"))
+
+
+def row(name: str, posts: pd.DataFrame, debate: Debate, truth: pd.Series) -> str:
+    accounts = study(posts, debate)[0]
+    names = named_by(truth, accounts, debate)
+    ours = grade(accounts.replace({"side": names}), truth)
+    renamed = msgspec.structs.replace(
+        debate, sides={names[name]: side for name, side in debate.sides.items()}
+    )
+    seeds_only, propagation = baselines(posts, renamed, truth)
+    return f"| {name} | {ours} | {ours.calibration_error:.3f} | {seeds_only} | {propagation} |"
+
+
+def lines(data: Path) -> Iterator[str]:
+    yield "| Debate | Riftwatch | Calibration error | Seeds only | Plain propagation |\n|---|---|---|---|---|"
+    for corpus in CORPORA:
+        for name, *case in cases(data / corpus):
+            yield row(f"{corpus.title()}, {name}", *case)
+    yield row("Simulated, three sides", *simulated())
+    yield f"\nOn Congress, l under inferred sides is {error_of_l(data / 'congress'):.3f} from l under the parties."
 
 
 if __name__ == "__main__":
-    main()
+    for line in lines(Path(sys.argv[1])):
+        print(line, flush=True)

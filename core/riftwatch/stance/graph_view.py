@@ -9,8 +9,8 @@ from riftwatch.compiled import Array, kernel
 from riftwatch.stance.evidence import FIRST_LINK
 from riftwatch.stance.memory import LINKS, SIZE, START, Memory
 
-STRENGTH = 2.5  # the log-odds given by one link that is known to belong to a side
-DOUBT = 1.0  # imagined votes for no side, which keep a rare link from counting in full
+STRENGTH = 3.0  # the log-odds given by one link that is known to belong to a side
+DOUBT = 4.0  # imagined votes for no side, which keep a rare link from counting in full
 
 
 @dataclass

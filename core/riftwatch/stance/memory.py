@@ -3,7 +3,7 @@
 Accounts are judged on this, not post by post, so that repetition counts for nothing.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -29,9 +29,12 @@ class Memory:
     free: Array = field(default_factory=lambda: np.zeros(SHELF_LIMIT + 1, np.uint32))  # list heads, by length
     holders: Array = field(default_factory=lambda: np.zeros(0, np.int32))  # of each feature
     population: int = 0  # accounts that hold anything
+    posts: Array = field(default_factory=lambda: np.zeros(0, np.int32))  # by account; reposts of it too
+    total_posts: int = 0
 
     def make_room(self, accounts: int) -> None:
         self.shelves = grown(self.shelves, 2 * accounts)
+        self.posts = grown(self.posts, accounts)
         self.holders = grown(self.holders, FIRST_ACCOUNT_LINK + accounts)
 
     def update(self, shelves: Array, rows: Ragged) -> None:
@@ -45,9 +48,38 @@ class Memory:
         self.features = grown(self.features, self.used + min(most, SHELF_LIMIT * len(touched)))
         self.used = _remember(order, *rows, self.shelves, self.features, self.used, self.free, self.holders)
 
-    def remember_reposts(self, accounts: Array, reposted: Array) -> None:
+    def remember(self, authors: Array, features: Ragged, holders: Array, reposted: Array) -> None:
+        """Take in some posts, and give each of `holders` the link of the account beside it in `reposted`."""
         links = (FIRST_ACCOUNT_LINK + reposted).astype(np.uint32)
-        self.update(2 * accounts + LINKS, Ragged(np.arange(len(links) + 1), links))
+        self.update(2 * holders + LINKS, Ragged(np.arange(len(links) + 1), links))
+        self.update(shelves_of(authors), features)
+        self.count_posts(authors)
+
+    def count_posts(self, accounts: Array) -> None:
+        np.add.at(self.posts, accounts, np.int32(1))
+        self.total_posts += len(accounts)
+
+    def sizes(self, accounts: Array) -> Array:
+        sizes: Array = self.shelves[2 * accounts + WORDS, SIZE] + self.shelves[2 * accounts + LINKS, SIZE]
+        return sizes
+
+    def newest(self, accounts: Array, size: int) -> "Memory":
+        """A view of the newest part of memories that are larger than `size`, as accounts 0, 1, 2..."""
+        shelves = self.shelves[shelves_of(accounts)]
+        shelves[:, SIZE] = np.ceil(shelves[:, SIZE] * np.repeat(size / self.sizes(accounts), 2))
+        return replace(self, shelves=shelves)
+
+    def keep_newest(self, accounts: Array, size: int) -> None:
+        kept = self.newest(accounts, size).shelves[:, SIZE]
+        offsets, features = self.take(accounts)
+        places = np.arange(len(features)) - np.repeat(offsets[:-1], np.diff(offsets))
+        newest = features[places < np.repeat(kept, np.diff(offsets))]
+        self.update(shelves_of(accounts), Ragged(np.append(0, np.cumsum(kept, dtype=np.int64)), newest))
+
+    def merge(self, absorbed: Array, survivors: Array) -> None:
+        self.update(shelves_of(survivors), self.take(absorbed))
+        np.add.at(self.posts, survivors, self.posts[absorbed])
+        self.posts[absorbed] = 0
 
     def take(self, accounts: Array) -> Ragged:
         """Empty the shelves of some accounts, and return them as two rows an account."""
@@ -61,8 +93,7 @@ class Memory:
         return Ragged(offsets, features)
 
     def _empty(self, accounts: Array) -> int:
-        sizes = self.shelves[:, SIZE]
-        return int(np.count_nonzero(sizes[2 * accounts + WORDS] + sizes[2 * accounts + LINKS] == 0))
+        return int(np.count_nonzero(self.sizes(accounts) == 0))
 
 
 def shelves_of(accounts: Array) -> Array:

@@ -11,19 +11,24 @@ from riftwatch.arrays import distinct, grown
 from riftwatch.compiled import Array
 from riftwatch.stance.evidence import FIRST_ACCOUNT_LINK, Evidence
 from riftwatch.stance.graph_view import GraphView
-from riftwatch.stance.memory import Memory, shelves_of
+from riftwatch.stance.memory import Memory
 from riftwatch.stance.roster import Roster
 from riftwatch.stance.seeds import Seeds
 from riftwatch.stance.text_view import TextView
 from riftwatch.threads import map_ahead
 
-KNOWN_FROM = 0.75  # the confidence below which a side stays unknown
-AGREEMENT = 0.7  # the confidence that each view needs by itself for an account to teach others
+KNOWN_FROM = 2 / 3  # the confidence below which a side stays unknown
+TRUST = 0.75  # the views overlap, so their sum counts for this much, times n / (n + 1) after n posts
+AGREEMENT = 0.65  # the confidence that each view needs by itself for an account to teach others
+POSTS_TO_TEACH = 3  # what goes together within one post is its topic; fewer, if the mean account has fewer
+
+# An account has changed side if its newest features alone are this sure, and its whole memory is not.
+NEWEST_FEATURES, TURN_CONFIDENCE = 96, 0.98
 
 # Examples for the text view each day.
 FEWEST_EXAMPLES, MOST_EXAMPLES, POSTS_PER_EXAMPLE = 200, 5_000, 10
 FIRST_EXAMPLES = 5_000  # more at the first lesson, so that a collection of one day works
-AGREED_SHARE = 0.3  # the rest are seeds
+AGREED_SHARE = 0.2  # the rest are seeds
 
 # An account that teaches has the role 2 * side + AGREED or SEED; any other has -1.
 AGREED, SEED = range(2)
@@ -33,6 +38,14 @@ _ACCOUNTS_AT_ONCE = 1 << 16
 class Reposts(NamedTuple):
     reposters: Array
     reposted: Array
+
+
+class Logits(NamedTuple):
+    """Each by side and account."""
+
+    text: Array
+    graph: Array
+    together: Array  # with the seed hashtags, and calibrated
 
 
 class Verdicts(NamedTuple):
@@ -81,7 +94,7 @@ class Stance:
         kept = distinct(survivors)
         self._give_roles(np.concatenate([absorbed, kept]), np.full(len(absorbed) + len(kept), -1, np.int8))
         self.seeds.merge(absorbed, survivors)
-        self.memory.update(shelves_of(survivors), self.memory.take(absorbed))
+        self.memory.merge(absorbed, survivors)
         self._settle(kept)
 
     def update(self, day: int, authors: Array, evidence: Evidence, reposts: Reposts) -> None:
@@ -96,17 +109,21 @@ class Stance:
         self._give_roles(active, np.where(seed_sides >= 0, 2 * seed_sides + SEED, self.roles[active]))
 
         self._teach(len(authors), np.random.default_rng(abs(day)))
+        self._follow_turns(active)
         self._settle(active)
+
+    def logits(self, accounts: Array) -> Logits:
+        text, graph = self._views(self.memory, accounts, accounts)
+        posts = self.memory.posts[accounts].astype(np.float32)
+        return Logits(text, graph, TRUST * posts / (posts + 1) * (text + graph) + self.seeds.judge(accounts))
 
     def judge(self, accounts: Array) -> Verdicts:
         """What the model now makes of some accounts. Changes nothing."""
-        text = self.text.judge(self.memory, accounts)
-        # Until every side has seeds, the graph knows only the sides that spoke first.
-        graph = self.graph.judge(self.memory, accounts, self.roles[accounts] >> 1) * self.taught
-        together = _softmax(text + graph + self.seeds.judge(accounts))
+        text, graph, together = map(_softmax, self.logits(accounts))
         confidence = together.max(axis=0)
         sides, roles = np.full((2, len(accounts)), -1, np.int8)
-        agreed = np.minimum(_softmax(text), _softmax(graph)) > AGREEMENT
+        enough_posts = min(POSTS_TO_TEACH, round(self.memory.total_posts / max(1, self.memory.population)))
+        agreed = (np.minimum(text, graph) > AGREEMENT) & (self.memory.posts[accounts] >= enough_posts)
         for side in range(self.side_count):
             sides[together[side] >= KNOWN_FROM] = side
             roles[agreed[side]] = 2 * side + AGREED
@@ -123,8 +140,9 @@ class Stance:
 
     def _remember(self, authors: Array, evidence: Evidence, reposts: Reposts) -> None:
         # The reposted account holds its own link too, and so takes its side from its reposters.
-        self.memory.remember_reposts(np.concatenate(reposts), np.tile(reposts.reposted, 2))
-        self.memory.update(shelves_of(authors), evidence.features)
+        holders, reposted = np.concatenate(reposts), np.tile(reposts.reposted, 2)
+        self.memory.remember(authors, evidence.features, holders, reposted)
+        self.memory.count_posts(reposts.reposted)
 
     def _teach(self, posts: int, random: np.random.Generator) -> None:
         """Give the text view equally many examples of each side."""
@@ -139,6 +157,27 @@ class Stance:
         examples = random.permutation(np.concatenate(draws))
         self.text.learn(self.memory, examples, self.roles[examples] >> 1)
         self.taught = True
+
+    def _follow_turns(self, accounts: Array) -> None:
+        """Have those who have changed side forget what they said before."""
+        accounts = accounts[
+            (self.memory.sizes(accounts) > NEWEST_FEATURES) & (self.seeds.pinned[accounts] < 0)
+        ]
+        newest = self.memory.newest(accounts, NEWEST_FEATURES)
+        odds = _softmax(np.add(*self._views(newest, np.arange(len(accounts), dtype=np.int32), accounts)))
+        sides, seed_sides = odds.argmax(axis=0), self.seeds.sides(accounts)
+        at_odds = (sides != self.sides[accounts]) | (seed_sides >= 0) & (sides != seed_sides)
+        turned = at_odds & (odds.max(axis=0) > TURN_CONFIDENCE)
+        accounts, sides = accounts[turned], sides[turned]
+        self._give_roles(accounts, np.full(len(accounts), -1, np.int8))
+        self.memory.keep_newest(accounts, NEWEST_FEATURES)
+        self.seeds.keep_only(accounts, sides)
+
+    def _views(self, memory: Memory, places: Array, accounts: Array) -> tuple[Array, Array]:
+        """`places` are the numbers of the accounts in that memory."""
+        # Until every side has seeds, the graph knows only the sides that spoke first.
+        graph = self.graph.judge(memory, places, self.roles[accounts] >> 1) * self.taught
+        return self.text.judge(memory, places), graph
 
     def _settle(self, accounts: Array) -> None:
         self.sides[accounts], _, roles = self.judge(accounts)

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from riftwatch.compiled import Array
 from riftwatch.stance.evidence import Evidence
-from riftwatch.stance.memory import Memory, shelves_of
+from riftwatch.stance.memory import Memory
 from riftwatch.stance.model import Reposts, Stance
 from riftwatch.stance.seeds import Seeds
 
@@ -36,8 +36,7 @@ class Newcomers:
         for named, names in newly_named:
             self._seeds.pin(named, names)
         self._seeds.update(authors, evidence.seed_uses)
-        self._memory.remember_reposts(*reposts)
-        self._memory.update(shelves_of(authors), evidence.features)
+        self._memory.remember(authors, evidence.features, *reposts)
 
     def judge(self, accounts: Array) -> Array:
         # How common a feature is, is the model's knowledge and not the open day's.

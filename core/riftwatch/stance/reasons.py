@@ -44,8 +44,6 @@ def reasons(stance: Stance, account: int, evidence: Column) -> Reasons:
 
 
 def _log_odds(stance: Stance, accounts: Array) -> Array:
-    """The sum behind `Stance.judge`, whose confidence rounds to 1 for a clear account."""
-    text = stance.text.judge(stance.memory, accounts)
-    graph = stance.graph.judge(stance.memory, accounts, stance.roles[accounts] >> 1) * stance.taught
-    logits = (text + graph + stance.seeds.judge(accounts))[:, 0].astype(float)
+    """Not from the verdict, whose confidence rounds to 1 for a clear account."""
+    logits = stance.logits(accounts).together[:, 0].astype(float)
     return np.asarray(logits - logsumexp(np.where(np.eye(len(logits)), -np.inf, logits), axis=1))

@@ -10,7 +10,7 @@ from riftwatch.arrays import find_sorted, grown
 from riftwatch.compiled import Array
 from riftwatch.hashing import hash_rows
 
-STRENGTH = 1.5  # log-odds for each e-fold of uses; other evidence can outweigh it
+STRENGTH = 1.0  # log-odds for each e-fold of uses; other evidence can outweigh it
 PURITY = 0.75  # a seed account gives more than this share of its uses to one side
 
 
@@ -43,6 +43,10 @@ class Seeds:
     def update(self, authors: Array, seed_uses: Array) -> None:
         posts, sides, closing = seed_uses.T
         np.add.at(self.uses, (authors[posts], sides), (1 + closing).astype(np.float32))
+
+    def keep_only(self, accounts: Array, sides: Array) -> None:
+        """Forget what some accounts did with the seed hashtags of any side but the one given."""
+        self.uses[accounts] *= np.arange(self.uses.shape[1]) == sides[:, None]
 
     def merge(self, absorbed: Array, survivors: Array) -> None:
         np.add.at(self.uses, survivors, self.uses[absorbed])
