@@ -28,7 +28,7 @@ NEWEST_FEATURES, TURN_CONFIDENCE = 96, 0.98
 # Examples for the text view each day.
 FEWEST_EXAMPLES, MOST_EXAMPLES, POSTS_PER_EXAMPLE = 200, 5_000, 10
 FIRST_EXAMPLES = 5_000  # more at the first lesson, so that a collection of one day works
-AGREED_SHARE = 0.2  # the rest are seeds
+AGREED_SHARE = 0.3  # the rest are seeds
 
 # An account that teaches has the role 2 * side + AGREED or SEED; any other has -1.
 AGREED, SEED = range(2)

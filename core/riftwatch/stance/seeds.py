@@ -10,7 +10,7 @@ from riftwatch.arrays import find_sorted, grown
 from riftwatch.compiled import Array
 from riftwatch.hashing import hash_rows
 
-STRENGTH = 1.0  # log-odds for each e-fold of uses; other evidence can outweigh it
+STRENGTH = 0.75  # log-odds for each e-fold of uses; other evidence can outweigh it
 PURITY = 0.75  # a seed account gives more than this share of its uses to one side
 
 
