@@ -88,6 +88,15 @@ def test_hashtags_that_belong_to_nobody_give_no_sides(tmp_path, extra, sizes, po
     assert not proposal.sides
 
 
+def test_with_one_post_each_flags_that_go_together_are_a_weak_proposal(tmp_path):
+    def flags(account, day, rng):
+        return " ".join(f"#{tag}" for tag in rng.sample([CATS, DOGS][account >= 2000], rng.choice([1, 2])))
+
+    proposal = proposal_of(tmp_path, pets(flags=None, sizes=(2000, 2000), posts=1, extra=flags))
+    assert (proposal.verdict, proposal.across_posts) == (Verdict.WEAK, False)
+    assert seeds_of(proposal) == {frozenset(CATS), frozenset(DOGS)}
+
+
 def test_without_hashtags_the_seeds_are_reposted_accounts(tmp_path):
     flags = [["@tom", "@felix", "@kitty"], ["@rex", "@fido", "@spot"]]
     proposal = proposal_of(tmp_path, pets(flags))
