@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
 
 
 class Grade(NamedTuple):
@@ -17,6 +18,17 @@ class Grade(NamedTuple):
 
 def read_labels(path: Path) -> pd.Series:
     return pd.read_csv(path, dtype=str).set_index("account")["side"]
+
+
+def named_as_in(truth: pd.Series, accounts: pd.DataFrame) -> pd.DataFrame:
+    """`init` cannot know what the sides are called, so other names are matched to the true ones at best."""
+    found = accounts.set_index("account")["side"]
+    if found.dropna().isin(truth.unique()).all():
+        return accounts
+    shares = pd.crosstab(truth, found.reindex(truth.index), normalize="index")
+    rows, columns = linear_sum_assignment(shares, maximize=True)
+    names = dict(zip(shares.columns[columns], shares.index[rows], strict=True))
+    return accounts.assign(side=accounts["side"].map(names))
 
 
 def grade(accounts: pd.DataFrame, truth: pd.Series) -> Grade:

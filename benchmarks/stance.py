@@ -7,17 +7,16 @@ import sys
 import tempfile
 import tomllib
 from collections.abc import Iterator
-from itertools import permutations
 from pathlib import Path
 
 import msgspec
 import numpy as np
 import pandas as pd
+from grading import grade, named_as_in, read_labels
+from proposed_seeds import proposed_debate
 from scipy.sparse import csr_array
 
 import riftwatch
-from grading import Grade, grade, read_labels
-from proposed_seeds import proposed_debate
 from riftwatch.debate import Debate, Side, load_debate
 from riftwatch.run import run
 from riftwatch.simulation import Scenario, write_simulation
@@ -36,8 +35,8 @@ def study(posts: pd.DataFrame, debate: Debate) -> tuple[pd.DataFrame, pd.DataFra
         return store.accounts(), store.interactions(), store.weeks()
 
 
-def baselines(posts: pd.DataFrame, debate: Debate, truth: pd.Series) -> list[Grade]:
-    """The side whose seeds an account uses most; and that, spread over hashtags and reposts for ten rounds."""
+def baselines(posts: pd.DataFrame, debate: Debate) -> Iterator[pd.DataFrame]:
+    """The side whose seeds an account uses most; and that, spread ten times over hashtags and reposts."""
     links = posts["text"].str.lower().str.findall(r"#\w+|^rt @\w+").set_axis(posts["author"].str.lower())
     links = links.explode().dropna()
     (rows, accounts), (columns, names) = pd.factorize(links.index), pd.factorize(links)
@@ -46,11 +45,9 @@ def baselines(posts: pd.DataFrame, debate: Debate, truth: pd.Series) -> list[Gra
     seeded = spread = _leader(uses @ np.stack(seeds, axis=1))
     for _ in range(10):
         spread = np.where(seeded.any(axis=1)[:, None], seeded, _shares(uses @ _shares(uses.T @ spread)))
-    grades = []
     for leaders in (seeded, _leader(spread)):
         sides = pd.Series(np.array(list(debate.sides))[leaders.argmax(axis=1)]).where(leaders.any(axis=1))
-        grades.append(grade(pd.DataFrame({"account": accounts, "side": sides, "confidence": 1.0}), truth))
-    return grades
+        yield pd.DataFrame({"account": accounts, "side": sides, "confidence": 1.0})
 
 
 def _shares(votes: np.ndarray) -> np.ndarray:
@@ -97,14 +94,6 @@ def cases(corpus: Path) -> Iterator[tuple[str, pd.DataFrame, Debate, pd.Series]]
     yield f"{len(swap)} accounts that change side halfway", swapped, debate, truth[list(swap)].rename(swap)
 
 
-def named_by(truth: pd.Series, accounts: pd.DataFrame, debate: Debate) -> dict[str, str]:
-    """`init` cannot know what the sides are called, so its names are matched in the best way."""
-    if set(debate.sides) == set(truth):
-        return {name: name for name in debate.sides}
-    namings = [dict(zip(debate.sides, names, strict=True)) for names in permutations(truth.unique())]
-    return max(namings, key=lambda names: grade(accounts.replace({"side": names}), truth).accuracy)
-
-
 def error_of_l(corpus: Path) -> float:
     """The mean gap over complete weeks between l under inferred and true sides, on the labelled accounts."""
     truth, posts = read_labels(corpus / "labels.csv"), pd.read_csv(corpus / "posts.csv.gz", dtype=str)
@@ -124,12 +113,8 @@ def simulated() -> tuple[pd.DataFrame, Debate, pd.Series]:
 
 def row(name: str, posts: pd.DataFrame, debate: Debate, truth: pd.Series) -> str:
     accounts = study(posts, debate)[0]
-    names = named_by(truth, accounts, debate)
-    ours = grade(accounts.replace({"side": names}), truth)
-    renamed = msgspec.structs.replace(
-        debate, sides={names[name]: side for name, side in debate.sides.items()}
-    )
-    seeds_only, propagation = baselines(posts, renamed, truth)
+    grades = [grade(named_as_in(truth, found), truth) for found in (accounts, *baselines(posts, debate))]
+    ours, seeds_only, propagation = grades
     return f"| {name} | {ours} | {ours.calibration_error:.3f} | {seeds_only} | {propagation} |"
 
 
@@ -139,7 +124,8 @@ def lines(data: Path) -> Iterator[str]:
         for name, *case in cases(data / corpus):
             yield row(f"{corpus.title()}, {name}", *case)
     yield row("Simulated, three sides", *simulated())
-    yield f"\nOn Congress, l under inferred sides is {error_of_l(data / 'congress'):.3f} from l under the parties."
+    gap = error_of_l(data / "congress")
+    yield f"\nOn Congress, l under the inferred sides is on average {gap:.3f} from l under the parties."
 
 
 if __name__ == "__main__":
