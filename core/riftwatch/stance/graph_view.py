@@ -28,8 +28,17 @@ class GraphView:
     def judge(self, memory: Memory, accounts: Array, labels: Array) -> Array:
         """A logit for each side and account, from the votes of the other accounts."""
         # A vote of a larger side counts for less, or its label would flood the graph.
-        worth = (self.totals.mean() + 1) / (self.totals + 1)
-        return _gather(accounts, labels, memory.shelves, memory.features, self.votes, worth)
+        worth = (self.totals.min() + 1) / (self.totals + 1)
+        return _gather(
+            accounts,
+            labels,
+            memory.shelves,
+            memory.features,
+            memory.holders,
+            memory.population,
+            self.votes,
+            worth,
+        )
 
 
 @kernel
@@ -46,7 +55,14 @@ def _count(
 
 @kernel
 def _gather(
-    accounts: Array, labels: Array, shelves: Array, features: Array, votes: Array, worth: Array
+    accounts: Array,
+    labels: Array,
+    shelves: Array,
+    features: Array,
+    holders: Array,
+    population: int,
+    votes: Array,
+    worth: Array,
 ) -> Array:
     side_count = len(worth)
     logits = np.zeros((side_count, len(accounts)), np.float32)
@@ -59,9 +75,11 @@ def _gather(
             for side in range(side_count):
                 mass[side] = (votes[features[place] - FIRST_LINK, side] - (side == labels[row])) * worth[side]
                 total += mass[side]
+            # A link that everyone holds, such as the hashtag that the posts were collected by, says nothing.
+            weight = (1 - holders[features[place]] / (population + 1)) / (total + DOUBT)
             for side in range(side_count):
-                shares[side] += mass[side] / (total + DOUBT)
-            support += total / (total + DOUBT)
+                shares[side] += mass[side] * weight
+            support += total * weight
         # An account's links are far from independent, so they add up as their square root.
         for side in range(side_count):
             logits[side, row] = STRENGTH * shares[side] / np.sqrt(max(support, 1.0))

@@ -17,8 +17,8 @@ from riftwatch.stance.seeds import Seeds
 from riftwatch.stance.text_view import TextView
 from riftwatch.threads import map_ahead
 
-KNOWN_FROM = 2 / 3  # the confidence below which a side stays unknown
-TRUST = 0.75  # the views overlap, so their sum counts for this much, times n / (n + 1) after n posts
+KNOWN_FROM = 0.65  # the confidence below which a side stays unknown
+TRUST = 0.85  # the views overlap, so their sum counts for this much, times n / (n + 1) after n posts
 AGREEMENT = 0.65  # the confidence that each view needs by itself for an account to teach others
 POSTS_TO_TEACH = 3  # what goes together within one post is its topic; fewer, if the mean account has fewer
 
