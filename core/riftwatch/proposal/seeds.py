@@ -7,10 +7,10 @@ import numpy as np
 from riftwatch.compiled import Array
 from riftwatch.proposal.matrices import Matrix, grouping, present
 
-PURITY = 0.8  # of a seed
+PURITY = 0.7  # of a seed
 LEANING = 0.65  # of a runner-up
 FEWEST_USERS = 4.0  # on its side, among the accounts whose other half tells the side
-MOST_SEEDS, MOST_RUNNERS_UP = 8, 8
+MOST_SEEDS, MOST_RUNNERS_UP = 12, 8
 LEAST_MERIT = 0.05  # of a seed, against the side's best
 
 
