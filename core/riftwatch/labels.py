@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from riftwatch.debate import Debate
 from riftwatch.errors import RiftwatchError
-from riftwatch.reading import workbook
 from riftwatch.reading.header import DELIMITERS
 from riftwatch.reading.limits import HEAD_LINES
+from riftwatch.reading.workbook import read_sheets
 
 COLUMNS = ("account", "side", "ticket")  # only a sample for an audit has the last
 
@@ -89,8 +89,7 @@ def _cells(path: Path, encoding: str) -> Iterator[_Row]:
 
 
 def _sheets(path: Path) -> list[list[_Row]]:
-    with workbook._opened(path) as book:
-        sheets = [list(workbook._rows(book, name)) for name in book.sheet_names]
+    sheets = read_sheets(path)
     return [rows[at:] for rows in sheets if (at := _header_among(row for _, row in rows)) is not None]
 
 

@@ -40,6 +40,12 @@ def open_workbook(path: Path, layouts: Sequence[Layout], chosen_sheet: str | Non
     return Container(f"{layout.name}_xlsx", slices, layout.guesses(names))
 
 
+def read_sheets(path: Path) -> list[list[tuple[int, list[str]]]]:
+    """Each sheet's rows that are not empty, with their numbers."""
+    with _opened(path) as book:
+        return [list(_rows(book, sheet)) for sheet in book.sheet_names]
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
     from python_calamine import CalamineError, CalamineWorkbook  # few runs need it
