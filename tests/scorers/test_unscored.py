@@ -12,9 +12,11 @@ from riftwatch.debate import parse_debate
 from riftwatch.explain import explain
 from riftwatch.findings import Findings
 from riftwatch.store import Store
+from riftwatch_batch.network.afinn import AfinnSums, afinn_scores
 from riftwatch_batch.network.graph import Mentions
 from riftwatch_batch.network.sentiment import account_sentiment
 from riftwatch_batch.nightly import Request, run_nightly
+from score.scoring import table
 
 BY_COLUMN = '\n[sentiment]\ncolumn = "tone"\n'
 
@@ -71,3 +73,11 @@ def test_a_debate_in_another_language_is_told_why_it_has_no_l(tmp_path):
     assert "100% of the talk is unscored" in said
     assert "(it covers fr). Under [sentiment]" in said
     assert ",\n" in command("export", "interactions", "--store", tmp_path / "store").stdout
+
+
+def test_the_papers_scoring_leaves_out_what_is_not_english():
+    rows = [("good", None), ("bad", "en"), ("die war fast weg", None), ("war", "de")]
+    reader = AfinnSums(len(rows))
+    reader.update(0, table(*({"text": text, "language": tag} for text, tag in rows)).select(reader.columns))
+    scores = afinn_scores(reader.sums, np.ones(len(rows), bool))
+    np.testing.assert_array_equal(scores, [5, -5, np.nan, np.nan])

@@ -6,23 +6,30 @@ import pyarrow.compute as pc
 
 from riftwatch.arrays import integers
 from riftwatch.compiled import Array, Column, whole
+from riftwatch.debate import Debate
+from riftwatch.score import Scorer
 from riftwatch.score.valences import afinn_111
 
 _NOT_WORDS = r"https?://\S+|@\w+|\B'|'\B|[^\pL\pN_' ]"
 
 
 class AfinnSums:
-    """Reads, for each post, the sum of its positive words' ratings and that of its negative ones."""
+    """Reads, for each post, the sum of its positive words' ratings and that of its negative ones.
 
-    columns = ("text",)
+    They are NaN for a post that is not in English, whatever the store's own scorer covers.
+    """
+
+    columns = ("text", "language", "platform")
 
     def __init__(self, posts: int) -> None:
         lexicon = afinn_111()
         self._words, self._ratings = pa.array(list(lexicon)), np.array([*lexicon.values(), 0])
-        self.sums = np.zeros((posts, 2), np.int32)
+        self._english = Scorer(Debate("afinn", {}))
+        self.sums = np.zeros((posts, 2), np.float32)
 
     def update(self, first_row: int, posts: pa.Table) -> None:
-        self.sums[first_row : first_row + len(posts)] = self.of(posts["text"])
+        is_english = self._english.covers(posts)[:, None]
+        self.sums[first_row : first_row + len(posts)] = np.where(is_english, self.of(posts["text"]), np.nan)
 
     def of(self, texts: Column) -> Array:
         """
@@ -43,6 +50,6 @@ def afinn_scores(sums: Array, in_mutual_network: Array) -> Array:
     >>> afinn_scores(np.array([[50, 0], [10, 40], [90, 0]]), np.array([True, True, False]))
     array([ 5., -4.,  9.])
     """
-    scaled = 5 * sums / sums[in_mutual_network].max(axis=0, initial=1)
+    scaled = 5 * sums.astype(float) / np.nanmax(sums[in_mutual_network], axis=0, initial=1)
     scores: Array = scaled[:, 0] - scaled[:, 1]
     return scores

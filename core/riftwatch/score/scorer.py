@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pyarrow as pa
 
-from riftwatch.compiled import byte_rows
+from riftwatch.compiled import Array, Ragged, byte_rows
 from riftwatch.debate import Debate, Sentiment
 from riftwatch.posts import SCORED
 from riftwatch.score.addresses import BLUESKY, MASTODON, TWITTER
@@ -17,7 +17,7 @@ from riftwatch.score.evidence import evidence_column
 from riftwatch.score.hashtags import hashtag_column
 from riftwatch.score.language import Coverage
 from riftwatch.score.lexicon import compile_lexicon, unreadable
-from riftwatch.score.look_up import look_up
+from riftwatch.score.look_up import Traits, look_up
 from riftwatch.score.targets import target_column
 from riftwatch.score.tokens import tokenise
 from riftwatch.score.vocabulary import covered_languages, vocabulary, voiced
@@ -39,28 +39,38 @@ class Scorer:
         """A table of `posts.POSTS` as one of `posts.SCORED`, with the same rows in the same order."""
         if len(posts) == 0:
             return pa.Table.from_batches([], SCORED)
-        rows = max(1, len(posts) * _BLOCK_BYTES // max(1, posts["text"].nbytes))
-        blocks = [self._score_block(posts.slice(start, rows)) for start in range(0, len(posts), rows)]
+        blocks = [self._score_block(block) for block in _blocks(posts)]
         added = [pa.concat_arrays(column) for column in zip(*blocks, strict=True)]
         return pa.Table.from_arrays([*posts.columns, *added], schema=SCORED)
 
-    def _score_block(self, posts: pa.Table) -> tuple[pa.Array, pa.Array, pa.Array]:
-        texts = byte_rows(posts["text"])
-        platforms, kinds = (keys_of(byte_rows(posts[name])) for name in ("platform", "kind"))
+    def covers(self, posts: pa.Table) -> Array:
+        """Whether each post is in a covered language. It needs `platform`, `text` and `language`."""
+        return np.concatenate([np.zeros(0, bool), *(self._read(block)[-1] for block in _blocks(posts))])
+
+    def _read(self, posts: pa.Table) -> tuple[Ragged, Ragged, Traits, Array]:
+        texts, platforms = byte_rows(posts["text"]), keys_of(byte_rows(posts["platform"]))
         dialects = np.full(len(posts), TWITTER, np.uint8)
         dialects[platforms == self._bluesky], dialects[platforms == self._mastodon] = BLUESKY, MASTODON
 
         tokens = tokenise(texts, dialects)
         traits = look_up(tokens, texts, self._lexicon)
-        is_covered = self._coverage.of(posts["language"], texts, tokens, traits)
+        return texts, tokens, traits, self._coverage.of(posts["language"], texts, tokens, traits)
+
+    def _score_block(self, posts: pa.Table) -> tuple[pa.Array, pa.Array, pa.Array]:
+        texts, tokens, traits, is_covered = self._read(posts)
         totals = weigh(tokens, traits.roles)
         handles = aim(tokens, traits.handles)
-        is_repost = kinds == self._repost  # which scores 0 in any language
+        is_repost = keys_of(byte_rows(posts["kind"])) == self._repost  # which scores 0 in any language
         return (
             target_column(posts, is_repost, is_covered | is_repost, texts, handles, totals),
             hashtag_column(tokens, texts),
             evidence_column(tokens, posts["links"], self._lexicon),
         )
+
+
+def _blocks(posts: pa.Table) -> list[pa.Table]:
+    rows = max(1, len(posts) * _BLOCK_BYTES // max(1, posts["text"].nbytes))
+    return [posts.slice(start, rows) for start in range(0, len(posts), rows)]
 
 
 def _warn_of_lost_entries(settings: Sentiment) -> None:
