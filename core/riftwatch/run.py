@@ -15,6 +15,7 @@ from riftwatch.reading import find_files, open_archive
 from riftwatch.rebuild import rebuild
 from riftwatch.results import Results
 from riftwatch.scorers.prepare import require_stored_column, with_model_pinned
+from riftwatch.scorers.rivals import rival_scores
 from riftwatch.seed_check import check_seeds, seedless_sides, unmatched_pins
 from riftwatch.settings import Settings
 from riftwatch.store import Store
@@ -62,6 +63,8 @@ def run(
         prune_history(store.log.snapshot())
         vacuum(store.log.snapshot(), folder, time.time())
         check_seeds(store, results)
+        if results.overview.tally.duplicate:
+            notes |= rival_scores(store)
     return results, notes | unmatched_pins(store)
 
 

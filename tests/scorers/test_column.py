@@ -8,6 +8,7 @@ from riftwatch import RiftwatchError
 from riftwatch.debate import parse_debate
 from riftwatch.posts import Batch
 from riftwatch.reading import open_archive, reasons
+from riftwatch.run import run
 
 HEADER = ("id", "author", "created_at", "text", "Tone")
 
@@ -98,6 +99,19 @@ def test_copies_that_differ_in_their_score_give_one_answer(tmp_path):
         answers.append(scores(store))
     assert answers[0] == answers[1]
     assert answers[0][1:3] == [0.2, 0.3]
+
+
+def test_a_run_says_when_corrected_scores_compete_with_the_old(tmp_path):
+    def notes(file, tones, column):
+        path = toned(tmp_path / file, tones, column)
+        _, said = run([str(path)], debate(f'column = "{column}"'), tmp_path / "store", rebuilding=True)
+        return [note for note in said if "different scores" in note]
+
+    assert notes("a.csv", [0.1, 0.2, "", 0.4], "tone") == []
+    assert notes("filled.csv", [0.1, 0.2, 0.3, 0.4], "tone") == []
+    [note] = notes("corrected.csv", [-0.1, 0.2, 0.3, -0.4], "tone")
+    assert note.startswith("2 post(s)")
+    assert notes("renamed.csv", [-0.1, 0.2, 0.3, -0.4], "mood") == []
 
 
 @pytest.mark.parametrize(
