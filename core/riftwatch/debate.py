@@ -40,7 +40,7 @@ class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Sentiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """How posts are scored. With nothing set, it is by the built-in English lexicon."""
 
-    languages: tuple[str, ...] = ()  # covered, as primary tags; none: all for `valences`, or else English
+    languages: tuple[str, ...] = ()  # covered, as primary tags; none: all by own lexicon, or else English
     valences: dict[str, float] = {}  # from -1 to 1, by word in lower case; written as lexicon = "FILE"
     negators: tuple[str, ...] = ()
     column: str | None = None  # of the input, with each post's score
@@ -49,6 +49,11 @@ class Sentiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     revision: str | None = None  # in a store's settings, a commit or the digest of a folder
     positive: tuple[str, ...] = ()  # the model's labels, in lower case
     negative: tuple[str, ...] = ()
+
+    @property
+    def is_by_own_lexicon(self) -> bool:
+        """Beside a column or a model, a lexicon only keeps its words out of stance."""
+        return bool(self.valences) and not (self.column or self.model)
 
 
 class Debate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -153,9 +158,9 @@ def _checked_sentiment(sentiment: Sentiment, folder: Path) -> Sentiment:
 def _check_one_scorer(sentiment: Sentiment) -> None:
     named = [name for name in (sentiment.column, sentiment.model) if name is not None]
     faults = {
-        "choose one of lexicon, column and model": len(named) + bool(sentiment.valences) > 1,
+        "choose one of column and model": len(named) > 1,
         "the name of a column or model may not be empty": not all(name.strip() for name in named),
-        "negators go with a lexicon": sentiment.negators and named,
+        "negators do nothing for a column or a model": sentiment.negators and named,
         "a column covers every language; leave a cell empty for no score": (
             sentiment.languages and sentiment.column
         ),

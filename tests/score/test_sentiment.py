@@ -173,3 +173,30 @@ def test_news_of_a_disaster_has_no_tone_but_what_is_said_beside_it_has():
     assert tone("Terrible #floods. Three dead, homes destroyed") == 0 > tone("Three dead, homes destroyed")
     for remark in ("You are terrible", "That is wrong", "Idiot"):
         assert tone(f"The flood killed three. {remark}") == tone(remark) < 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["I couldn't agree more", "I couldn’t agree more", "cant thank you enough", "you killed it"],
+        *["I am so sorry for your loss", "thank you for fighting cancer", "I have never been so happy"],
+    ],
+)
+def test_friendly_idioms_are_not_read_word_by_word(text):
+    assert tone(text) > 0
+
+
+@pytest.mark.parametrize(
+    ("plain", "hostile"),
+    [
+        ("Have you seen Dick Durbin's statement?", "what a dick"),
+        ("Dick will speak at noon", "d*ck"),
+        ("where did you grow up?", "oh grow up"),
+        ("did you get lost on the way?", "get lost"),
+        ("the answer lies in the data", "more lies in the campaign"),
+        ("gross domestic product", "gross"),
+        ("see you at the garbage collection meeting", "thank you idiot"),
+    ],
+)
+def test_plain_uses_of_hostile_words(plain, hostile):
+    assert tone(plain) == 0 > tone(hostile)

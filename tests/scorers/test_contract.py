@@ -11,7 +11,10 @@ from helpers import TOML, assert_same_results, run_files, write_posts
 from riftwatch.debate import parse_debate
 from riftwatch.posts import MILLION, SCORED, Batch
 from riftwatch.reading import open_archive
+from riftwatch.score import Scorer
+from riftwatch.score.vocabulary import covered_languages
 from riftwatch.scorers import ChosenScorer
+from score.scoring import table
 
 HEADER = ("id", "author", "created_at", "text", "language", "tone")
 TALK = [
@@ -96,3 +99,28 @@ def test_a_model_covers_the_languages_that_are_listed(model, tmp_path):
     debate = parse_debate(f'{TOML}[sentiment]\nmodel = "{model}"\nlanguages = ["de"]')
     targets = ChosenScorer(debate).score(read(debate, tmp_path / "a.csv", ROWS))["targets"].to_pylist()
     assert [target["score"] is None for (target,) in targets[:6]] == [True] * 4 + [False] * 2
+
+
+@pytest.mark.parametrize("setting", ['column = "tone"', 'model = "m"\nlanguages = ["es"]', 'model = "m"'])
+def test_words_with_valence_are_no_evidence_beside_a_column_or_a_model(setting, tmp_path):
+    def settings(lexicon):
+        return parse_debate(f"{TOML}[sentiment]\n{setting}\n{lexicon}", tmp_path)
+
+    def are_evidence(debate):
+        posts = table(*({"text": text} for text in ("idiot", "well done", "😡", "mentiroso", "mesa")))
+        return list(map(bool, Scorer(debate).score(posts)["evidence"].to_pylist()))
+
+    (tmp_path / "words.csv").write_text("mentiroso,-3\n")
+    alone, beside = settings(""), settings('lexicon = "words.csv"')
+    assert are_evidence(alone) == [False, False, False, True, True]
+    assert are_evidence(beside) == [False, False, False, False, True]
+    assert covered_languages(beside.sentiment) == covered_languages(alone.sentiment)
+
+
+def test_a_lexicon_beside_a_column_scores_nothing(tmp_path):
+    (tmp_path / "words.csv").write_text("wonderful,-3\n")
+    debate = parse_debate(f'{TOML}[sentiment]\ncolumn = "tone"\nlexicon = "words.csv"', tmp_path)
+    ((target,),) = (
+        ChosenScorer(debate).score(read(debate, tmp_path / "a.csv", ROWS[:1]))["targets"].to_pylist()
+    )
+    assert target["score"] == 0.8 * MILLION

@@ -121,7 +121,7 @@ def _cascades(reposts: int, with_id: int) -> str:
 
 def _languages(counts: Counter[str], posts: int, sentiment: Sentiment) -> str:
     caveat = f"Sentiment is scored for {', '.join(sentiment.languages) or 'English'} only."
-    if sentiment.column or (sentiment.valences and not sentiment.languages):
+    if sentiment.column or (sentiment.is_by_own_lexicon and not sentiment.languages):
         caveat = "Sentiment is scored whatever the language."
     if not counts:
         return f"The files do not say. {caveat}"

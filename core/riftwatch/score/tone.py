@@ -50,7 +50,7 @@ PROFANITY = """
     fuck fucks fucked fucking fuckin fuckn fuckery fuk fukin fuking fck fcking fckn fkn fking effing shit
     shits shite shitty shitting shitshow bullshit horseshit batshit apeshit ass asses arse crap crappy piss
     pissed pissing bollocks goddamn goddamned dicks cock tits bitching bitchy sucks wtf bs ffs sh1t b1tch
-    dick pos fuken fucken fukn fuq fked fcked fukk mf mfs mfer azz dammit damnit goddammit shat
+    pos fuken fucken fukn fuq fked fcked fukk mf mfs mfer azz dammit damnit goddammit shat
 """.split()
 # They accuse or belittle, but have civil uses too.
 SCORN = [
@@ -109,13 +109,32 @@ WARMTH = [
     spot on, nailed it, hats off, must see, must read, must watch, you rock, way to go, keep it up,
     shout out, made my day, hell yeah, hell yes, fuck yeah, fuck yes, kick ass, bad ass, miss you,
     good luck, good job, great job, good work, great work, nice work, good news, great news, happy birthday,
-    thumbs up
+    thumbs up, thank you, couldn't agree more, could not agree more, can't agree more, can't thank you,
+    cannot thank you, sorry for your loss, never been so happy, never been happier, you killed it
     """),
 ]
+# Plain uses of words that are otherwise hostile.
+INNOCENT = _phrases("""
+    answer lies, problem lies, fault lies, decision lies, future lies, responsibility lies, strength lies,
+    lies ahead, lie ahead, gross domestic, gross national, gross income,
+    garbage collection, trash collection, rubbish collection, pig farm, pig farms, pig farmer, pig farmers,
+    punk rock, cult classic, grow up in, grow up to, grow up with, i grow up, they grow up, did you grow up,
+    kids grow up, children grow up, get lost in, get lost on, i get lost, did you get lost, will go away,
+    won't go away, not go away, doesn't go away
+""")
+# Also a first name, so it is profane only in these phrases, or masked.
+FIRST_NAME = "dick"
+PROFANITY += _phrases("dick, a dick, you dick, my dick, his dick, your dick, dick head, dick move")
 EXCLAMATIONS = ["holy shit", "holy fuck", "holy crap", "as fuck"]  # as often glad as angry
 # The files rate these, so that merely naming a side would seem hostile.
 SIDE_NAMES = "leave denier deniers alarmist alarmists skeptic skeptics sceptic sceptics".split()
-RATINGS = {0.0: EXCLAMATIONS + SIDE_NAMES, 2.5: WARMTH, -2.0: GRUMBLES, -3.0: SCORN, -5.0: PROFANITY}
+RATINGS = {
+    0.0: EXCLAMATIONS + INNOCENT + SIDE_NAMES,
+    2.5: WARMTH,
+    -2.0: GRUMBLES,
+    -3.0: SCORN,
+    -5.0: PROFANITY,
+}
 INSULT = -6.0  # NAMES, ABUSE and NAME_CALLING: beyond the files' scale, so that no pleasantry outweighs one
 
 # People hide letters of these, as in f*ck and a$$.

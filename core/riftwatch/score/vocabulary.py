@@ -29,7 +29,8 @@ _ENGLISH_ROLES = {
     VERB_ONLY: english.VERBS_ONLY,
     SECOND_PERSON: english.SECOND_PERSON,
     PROFANE: tone.PROFANITY,
-    0: english.NOT_NEGATING + tone.EXCLAMATIONS,  # a phrase takes the place of its words, and of their roles
+    # A phrase takes the place of its words, and of their roles.
+    0: english.NOT_NEGATING + tone.EXCLAMATIONS + tone.INNOCENT,
 }
 _ELIDING = {"ca", "fr", "it"}  # these write "l'idiot"
 _GREEK_ACCENT = re.compile("(?<=[α-ω])\u0301")
@@ -49,7 +50,7 @@ def vocabulary(debate: Debate) -> Vocabulary:
     settings, own = debate.sentiment, _own_words(debate)
     languages = covered_languages(settings)
     rated = word_valences()
-    if "en" in languages or not settings.valences:
+    if "en" in languages or not settings.is_by_own_lexicon:
         valences, roles = _english(rated, own)
         for word in function_words.of(set(languages) - {"en"}) & valences.keys():
             del valences[word]  # beside German, "die" is first of all an article
@@ -81,7 +82,7 @@ def vocabulary(debate: Debate) -> Vocabulary:
 
 def covered_languages(settings: Sentiment) -> tuple[str, ...]:
     """None means all."""
-    return settings.languages or (() if settings.valences else ("en",))
+    return settings.languages or (() if settings.is_by_own_lexicon else ("en",))
 
 
 def _english(rated: dict[str, float], own: set[str]) -> tuple[dict[str, float], dict[str, int]]:
@@ -102,6 +103,7 @@ def _english(rated: dict[str, float], own: set[str]) -> tuple[dict[str, float], 
         for masked in _masks(word) if word in valences else ():
             if masked not in valences:
                 valences[masked], roles[masked] = valences[word], roles.get(word, 0)
+    valences[tone.FIRST_NAME], roles[tone.FIRST_NAME] = 0, MUTE
     return valences, roles
 
 
