@@ -45,7 +45,7 @@ def test_another_language_is_unscored(text):
             "c'est la vie, as they say",
             "the sign says Привет",
             "la la la",
-            *["im da man", "um, er, ok", "dem sen debate", "wat is dat"],
+            *["im da man", "um, er, ok", "dem sen debate", "wat is dat", "non-federal, non-profit aid"],
         ],
     ],
 )

@@ -103,7 +103,7 @@ WORDS["nb"] = WORDS["no"]
 LOOKALIKES = """
     die war fast hat man men bin den gut son sin con ton ma pour par car plus come per met van door hay ten
     mal solo till den din dig av ale ben dan tan para pas et al el la las los de del da di du des der es est
-    ya yo z na ho ha ta ty mi il co ca sa se si o e v y im um er em dem dat wat op sen biz min med mon
+    ya yo z na ho ha ta ty mi il co ca sa se si o e v y im um er em dem dat wat op sen biz min med mon non
 """.split()
 # Codes of languages that are not written in Latin script.
 OTHER_SCRIPTS = """
