@@ -24,7 +24,7 @@ def places_with(store, *words):
     """The parts of the store, such as `derived` or `record=post`, in which any of the words is found."""
     files = [path.relative_to(store) for path in store.rglob("*") if path.is_file()]
     return {
-        path.parts[path.parts[0] == "log"]
+        path.parent.name if path.parts[0] == "log" else path.parts[0]
         for path in files
         if any(word.lower().encode() in decoded(store / path).lower() for word in words)
     }

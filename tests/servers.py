@@ -36,6 +36,14 @@ def s3(require, tmp_path_factory):
 
 
 @pytest.fixture
+def bucket(s3, monkeypatch):
+    """An empty place in the shared bucket, which this process and its children can reach."""
+    for name, value in s3.environment.items():
+        monkeypatch.setenv(name, value)
+    return f"{s3.url}/{uuid.uuid4().hex[:12]}"
+
+
+@pytest.fixture
 def start_prometheus(require, tmp_path_factory):
     """Call it with addresses by job. Prometheus takes five seconds to find them."""
     require("prometheus", LocalPrometheus.HOW_TO_GET)

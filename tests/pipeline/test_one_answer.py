@@ -112,7 +112,7 @@ def test_a_run_that_stops_anywhere_resumes(simulated, tmp_path, small_steps, ste
     assert Store.open(tmp_path).results().overview.tally.read == 20_000
 
 
-@pytest.mark.parametrize("sign", ["log/_delta_log/*", "log/record=post/*", "checkpoints/*", "derived/*/*"])
+@pytest.mark.parametrize("sign", ["log/_delta_log/*", "log/*/record=post/*", "checkpoints/*", "derived/*/*"])
 def test_a_killed_run_resumes(simulated, tmp_path, sign):
     options = ["--debate", simulated.folder / "debate.toml", "--store", tmp_path]
     with subprocess.Popen([*COMMAND, "run", simulated.posts, *options], stderr=subprocess.DEVNULL) as process:

@@ -95,10 +95,10 @@ def test_an_appender_that_is_overtaken_before_its_commit_adds_nothing(message, s
 
     Appender(store).append(choose)
     assert tally(store.folder) == Tally(stored=4, rejected=1)
-    assert len(list(store.folder.glob("log/record=post/*"))) == 1
+    assert len(list(store.folder.glob("log/_data/record=post/*"))) == 1
 
 
-@pytest.mark.parametrize("blocked", ["record=mark", "_delta_log/00000000000000000002.json"])
+@pytest.mark.parametrize("blocked", ["_data/record=mark", "_delta_log/00000000000000000002.json"])
 def test_an_appender_that_keeps_failing_does_not_fill_the_disk(message, store, blocked):
     appender, obstacle = Appender(store), store.folder / "log" / blocked
     obstacle.symlink_to("nowhere")
@@ -108,7 +108,7 @@ def test_an_appender_that_keeps_failing_does_not_fill_the_disk(message, store, b
     obstacle.unlink()
     appender.append(lambda marks: unseen([message], marks))
     assert tally(store.folder) == Tally(stored=4, rejected=1)
-    assert len(list(store.folder.glob("log/record=post/*"))) == 1
+    assert len(list(store.folder.glob("log/_data/record=post/*"))) == 1
 
 
 def test_an_appender_stops_when_the_store_is_rebuilt(message, store):

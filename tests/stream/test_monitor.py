@@ -174,7 +174,7 @@ def test_late_posts_restarts_and_compaction_end_like_a_run(simulated, tmp_path):
     vacuum(rig.store.log.snapshot(), tmp_path, now_s=RETENTION_S - 1)
     assert sum(len(posts) for _, posts in reading.days(["text"])) == reading.posts_by_day.total()
     vacuum(rig.store.log.snapshot(), tmp_path, now_s=RETENTION_S)
-    assert len(list(tmp_path.glob("log/record=*/*"))) == len(rig.store.log.snapshot().all_files)
+    assert len(list(tmp_path.glob("log/_data/record=*/*"))) == len(rig.store.log.snapshot().all_files)
     assert tally(tmp_path).stored == 20_000
 
 

@@ -53,6 +53,11 @@ class DataFile:
         return RemoveAction(self.path, changes_data, now_ms(), self.size, {"record": self.record})
 
 
+def folder_of(record: str) -> str:
+    """Delta's VACUUM spares what begins with _. It would take files that are staged, or still being read."""
+    return f"_data/record={record}"
+
+
 def write_data_file(storage: Storage, record: str, rows: pa.Table) -> DataFile:
     content = pa.BufferOutputStream()
     pq.write_table(
@@ -63,7 +68,7 @@ def write_data_file(storage: Storage, record: str, rows: pa.Table) -> DataFile:
         write_statistics=["created_at"],
         store_schema=False,
     )
-    path, size = f"record={record}/{uuid.uuid4().hex}.parquet", content.tell()
+    path, size = f"{folder_of(record)}/{uuid.uuid4().hex}.parquet", content.tell()
     storage.write(path, content.getvalue())
     if record != POST:
         return DataFile(now_ms(), record, path, size, len(rows))

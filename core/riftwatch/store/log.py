@@ -48,7 +48,8 @@ class Log:
         with self._failures():
             return DeltaTable.is_deltatable(self.storage.uri)
 
-    def create(self) -> None:
+    def create(self, key: bytes | None = None) -> None:
+        """With another log's `key`, that log's tombstones and pseudonyms hold in this one."""
         with self._failures():
             try:
                 DeltaTable.create(
@@ -56,12 +57,13 @@ class Log:
                     LOG,
                     mode="ignore",
                     partition_by="record",
-                    configuration=_PROPERTIES | {_KEY: secrets.token_hex(32)},
+                    configuration=_PROPERTIES | {_KEY: key.decode() if key else secrets.token_hex(32)},
                     raise_if_key_not_exists=False,
                 )
             except DeltaError:
                 if not self.exists():  # otherwise another machine was first
                     raise
+        self._settle(0)
 
     def snapshot(self) -> "Snapshot":
         """The log as it now stands."""
@@ -129,6 +131,7 @@ class Log:
                         # Delta's own retries would not ask `only_if` again.
                         commit_properties=CommitProperties(max_commit_retries=0),
                     )
+                    self._settle(snapshot.version + 1)
                     return True
                 except CommitFailedError:
                     time.sleep(random.uniform(0, 0.03))
@@ -148,6 +151,11 @@ class Log:
                 f"format {FORMAT_VERSION}; upgrade Riftwatch"
             )
         return table
+
+    def _settle(self, version: int) -> None:
+        """Delta leaves its files in the system's cache, and a feed moves its cursor once we return."""
+        for name in (f"{version:020}.json", f"{version:020}.checkpoint.parquet"):
+            self.storage.settle(f"_delta_log/{name}")
 
     def _commit_text(self, version: int) -> bytes | None:
         with suppress(FileNotFoundError), self.storage.open(f"_delta_log/{version:020}.json") as file:

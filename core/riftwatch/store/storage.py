@@ -22,6 +22,9 @@ class Storage(Protocol):
     def write(self, path: str, content: pa.Buffer) -> None:
         """Returns once the content would survive a power cut."""
 
+    def settle(self, path: str) -> None:
+        """Makes a file that Delta's client has written survive a power cut, if it is there."""
+
     def delete(self, path: str) -> None: ...
 
     def paths(self, folder: str) -> list[str]:
@@ -39,15 +42,22 @@ class Folder:
         return pa.OSFile(str(self._folder / path))
 
     def write(self, path: str, content: pa.Buffer) -> None:
-        (self._folder / path).parent.mkdir(exist_ok=True)
+        (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
         try:
-            with (self._folder / path).open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+            (self._folder / path).write_bytes(content)
+            self.settle(path)
         except OSError:
             self.delete(path)  # the disk may be full
             raise
+
+    def settle(self, path: str) -> None:
+        with suppress(FileNotFoundError):
+            for part in (self._folder / path, (self._folder / path).parent):  # the folder holds its name
+                descriptor = os.open(part, os.O_RDONLY)
+                try:
+                    os.fsync(descriptor)
+                finally:
+                    os.close(descriptor)
 
     def delete(self, path: str) -> None:
         (self._folder / path).unlink(missing_ok=True)
@@ -78,6 +88,9 @@ class Bucket:
     def write(self, path: str, content: pa.Buffer) -> None:
         with self._files.open_output_stream(path) as stream:
             stream.write(content)
+
+    def settle(self, path: str) -> None:
+        """What a bucket has accepted is safe."""
 
     def delete(self, path: str) -> None:
         with suppress(FileNotFoundError):

@@ -60,7 +60,8 @@ class Store:
         """A store that exists keeps its own settings, which the caller should compare."""
         log = _locate_log(folder, log_url)
         folder.mkdir(parents=True, exist_ok=True)
-        ours = [path for name in ("log", "derived", "checkpoints") for path in (folder / name).glob("[!_]*")]
+        found = (path for name in ("log", "derived", "checkpoints") for path in (folder / name).glob("*"))
+        ours = [path for path in found if path.name != "_delta_log"]
         if not log.exists():
             if ours:  # upkeep would delete them
                 raise RiftwatchError(

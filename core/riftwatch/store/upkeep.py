@@ -10,7 +10,7 @@ import msgspec
 import pyarrow as pa
 
 from riftwatch.files import replacing
-from riftwatch.store.data_files import DataFile
+from riftwatch.store.data_files import DataFile, folder_of
 from riftwatch.store.log import CHECKPOINT_VERSIONS, RETENTION_S, Snapshot
 from riftwatch.store.marks import Marks, marks_of, marks_table
 from riftwatch.store.schema import MARK, RECORDS
@@ -52,7 +52,7 @@ def vacuum(snapshot: Snapshot, folder: Path, now_s: float) -> None:
     known: dict[str, float] = {}
     with suppress(FileNotFoundError, msgspec.DecodeError):  # without it, files only wait longer
         known = msgspec.json.decode(record.read_bytes(), type=dict[str, float])
-    found = {path for kind in RECORDS for path in storage.paths(f"record={kind}")}
+    found = {path for kind in RECORDS for path in storage.paths(folder_of(kind))}
     since_s = {path: known.get(path, now_s) for path in found - {file.path for file in snapshot.all_files}}
     for path in [path for path in since_s if now_s - since_s[path] >= RETENTION_S]:
         storage.delete(path)
