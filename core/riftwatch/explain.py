@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from riftwatch.affect.measures import Figures, measure
 from riftwatch.affect.network import Network
+from riftwatch.arrays import integers
 from riftwatch.compiled import Array
 from riftwatch.days import from_date, monday_of, to_date
 from riftwatch.errors import RiftwatchError
@@ -45,8 +48,8 @@ def explain(store: Store, week: date, side: str, top: int = 5) -> Explanation:
         raise RiftwatchError(f"there is no side {side!r}; the sides are {', '.join(names)}")
     store.warn_if_stale()
     traced = TracedWeek(store, monday)
-    of_account = traced.sides.to_pandas()
-    sides = np.where(of_account.isna(), -1, of_account != side).astype(np.int8)  # 0: ours; 1: any other
+    # 0: ours; 1: any other
+    sides = integers(pc.not_equal(traced.sides, side).cast(pa.int8()).fill_null(-1)).copy()
     talk = _talk(traced, sides)
     figures = _measure(_network(talk), sides)
     if figures.l is None:
@@ -67,7 +70,7 @@ def explain(store: Store, week: date, side: str, top: int = 5) -> Explanation:
 def _talk(week: TracedWeek, sides: Array) -> pd.DataFrame:
     """The interactions that the side's l is made of."""
     days = []
-    for posts, addressing, talk in week.days(_OF_POSTS):
+    for posts, addressing, _, talk in week.days(_OF_POSTS):
         sources, targets = week.same_as[talk.sources], week.same_as[talk.targets]
         scores = addressing.scores[talk.entries]
         rows = (scores != 0) & (sources != targets) & (sides[sources] == 0) & (sides[targets] >= 0)

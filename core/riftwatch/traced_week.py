@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.accounts.interactions import Addressing, Interactions
-from riftwatch.accounts.retrace import final_registry, retrace
-from riftwatch.arrays import integers
 from riftwatch.days import WEEK_DAYS, from_date, to_date
 from riftwatch.errors import RiftwatchError
 from riftwatch.store import Store
+from riftwatch.tracer import TracedDay, Tracer
 
 
 class TracedWeek:
@@ -19,15 +17,19 @@ class TracedWeek:
         if not days or not from_date(days[0]) - WEEK_DAYS < monday <= from_date(days[-1]):
             held = f"its days run from {days[0]} to {days[-1]}" if days else "it has no posts"
             raise RiftwatchError(f"the store has no week of {to_date(monday)}; {held}")
-        self._start_us = store.calendar.start_us(monday)
+        self._first_day = monday
         self._last_day = min(monday + WEEK_DAYS - 1, from_date(days[-1]))  # an open day is in no table
-        self._view, accounts = store.view(), store.derived.table("accounts")
-        registry = final_registry(self._view)
+        self._tracer = Tracer(store)
         # These three are by account number.
-        self.same_as, self.names = registry.same_as, registry.names()
-        self.sides = accounts["side"].take(pc.index_in(self.names, accounts["account"]))
+        self.same_as, self.names = self._tracer.registry.same_as, self._tracer.registry.names()
+        self.sides = _sides(self.names, store.derived.table("accounts"))
 
-    def days(self, columns: Sequence[str] = ()) -> Iterator[tuple[pa.Table, Addressing, Interactions]]:
-        for posts, addressing, _, talk in retrace(self._view, columns, last_day=self._last_day):
-            if integers(posts["created_at"])[0] >= self._start_us:
-                yield posts, addressing, talk
+    def days(self, columns: Sequence[str] = ()) -> Iterator[TracedDay]:
+        return self._tracer.days(columns, self._first_day, self._last_day)
+
+
+def _sides(names: pa.Array, accounts: pa.Table) -> pa.ChunkedArray:
+    """Looking up millions of names takes seconds, and usually they are in the table's order."""
+    if accounts["account"].equals(pa.chunked_array([names])):
+        return accounts["side"]
+    return accounts["side"].take(pc.index_in(names, accounts["account"]))

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 import reference
@@ -68,3 +70,18 @@ def test_one_handle_on_two_platforms_is_two_accounts(tmp_path):
     posts = write_posts(tmp_path / "a.csv", rows, ("id", "author", "created_at", "text", "platform"))
     found = posts_by_account(run_files(tmp_path / "store", posts))
     assert found == {"twitter:ann": 1, "forum:ann": 1, "amy": 1, "bob": 1, "ben": 1}
+
+
+@pytest.mark.parametrize("with_checkpoints", [True, False])
+def test_a_later_week_is_traced_under_the_holders_of_its_days(store_of, tmp_path, with_checkpoints):
+    store = store_of(
+        tweet(10, ("7", "ann"), "hello #CatsRule", day=4),
+        tweet(11, ("8", "bob"), "@ann you are bad #DogsRule", day=9),
+        tweet(12, ("9", "ann"), "I love it #CatsRule", day=16),
+        tweet(13, ("8", "bob"), "@ann you are good #DogsRule", day=17),
+    )
+    if not with_checkpoints:
+        shutil.rmtree(tmp_path / "store/checkpoints")
+    assert store.network("2021-03-08")["target"].tolist() == ["7"]
+    assert store.interactions().query("source == 'bob'")["target"].tolist() == ["ben", "7", "ann"]
+    assert any((tmp_path / "store").glob("checkpoints/*")) == with_checkpoints  # none was taken for damaged

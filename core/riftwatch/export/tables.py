@@ -6,7 +6,6 @@ from datetime import date
 import numpy as np
 import pyarrow as pa
 
-from riftwatch.accounts.retrace import final_registry, retrace
 from riftwatch.affect.network import NEGATIVE, POSITIVE, Network
 from riftwatch.days import from_date, monday_of
 from riftwatch.errors import RiftwatchError
@@ -14,6 +13,7 @@ from riftwatch.posts import MILLION, REJECTS, TIME
 from riftwatch.store import Store, nights
 from riftwatch.store.schema import REJECT
 from riftwatch.traced_week import TracedWeek
+from riftwatch.tracer import Tracer
 
 _TEXT = pa.string()
 POSTS = pa.schema(
@@ -60,16 +60,16 @@ def _stream(schema: pa.Schema, tables: Iterable[pa.Table]) -> pa.RecordBatchRead
 
 
 def _posts(store: Store) -> Iterator[pa.Table]:
-    view = store.view()
-    names = final_registry(view).names()
-    for posts, _, authors, _ in retrace(view, ["id", "kind", "text"]):
+    tracer = Tracer(store)
+    names = tracer.registry.names()
+    for posts, _, authors, _ in tracer.days(["id", "kind", "text"]):
         yield posts.append_column("author", names.take(authors)).select(POSTS.names)
 
 
 def _interactions(store: Store) -> Iterator[pa.Table]:
-    view = store.view()
-    names = final_registry(view).names()
-    for posts, addressing, _, talk in retrace(view, ["id"]):
+    tracer = Tracer(store)
+    names = tracer.registry.names()
+    for posts, addressing, _, talk in tracer.days(["id"]):
         columns = [
             posts["id"].take(talk.posts),
             posts["created_at"].take(talk.posts),
@@ -83,9 +83,7 @@ def _interactions(store: Store) -> Iterator[pa.Table]:
 
 def _network(store: Store, monday: int) -> pa.Table:
     week = TracedWeek(store, monday)
-    network = sum(
-        (addressing.remarks(talk).network() for _, addressing, talk in week.days()), Network.empty()
-    )
+    network = sum((day.addressing.remarks(day.talk).network() for day in week.days()), Network.empty())
     names, sides = week.names, week.sides
     network = network.renumbered(week.same_as).between_sides(np.where(sides.is_valid(), 0, -1))
     return pa.table(
