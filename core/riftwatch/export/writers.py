@@ -1,20 +1,23 @@
 """Tables as CSV and Parquet, and networks as GEXF and GraphML."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
+from riftwatch.compiled import byte_rows
 from riftwatch.errors import RiftwatchError
+from riftwatch.export.graphs import gexf_lines, graphml_lines
 from riftwatch.files import replacing
+from riftwatch.threads import map_ahead
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ROWS_AT_ONCE = 1 << 16
 
 
 def write_file(table: pa.RecordBatchReader, path: Path) -> None:
@@ -27,11 +30,19 @@ def write_file(table: pa.RecordBatchReader, path: Path) -> None:
 
 def write_csv(table: pa.RecordBatchReader, file: BinaryIO) -> None:
     file.write(",".join(table.schema.names).encode() + b"\n")
+    file.writelines(map_ahead(_csv_rows, _pieces(table)))
+
+
+def _pieces(table: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
     for batch in table:
-        cells = pa.record_batch([_cells(column) for column in batch.columns], names=batch.schema.names)
-        text = pa.BufferOutputStream()
-        pyarrow.csv.write_csv(cells, text, pyarrow.csv.WriteOptions(include_header=False))
-        file.write(text.getvalue())
+        yield from (batch.slice(start, _ROWS_AT_ONCE) for start in range(0, len(batch), _ROWS_AT_ONCE))
+
+
+def _csv_rows(batch: pa.RecordBatch) -> pa.Buffer:
+    cells = pa.record_batch([_cells(column) for column in batch.columns], names=batch.schema.names)
+    text = pa.BufferOutputStream()
+    pyarrow.csv.write_csv(cells, text, pyarrow.csv.WriteOptions(include_header=False))
+    return text.getvalue()
 
 
 def _cells(column: pa.Array) -> pa.Array:
@@ -40,11 +51,18 @@ def _cells(column: pa.Array) -> pa.Array:
         return pc.binary_join_element_wise(pc.binary_replace_slice(spelled, 10, 11, "T"), "Z", "")
     if pa.types.is_binary(column.type):
         column = pa.array([(raw or b"").decode(errors="replace") for raw in column.to_pylist()], pa.string())
-    if pa.types.is_string(column.type):
+    if pa.types.is_string(column.type) and _may_hold_formulas(column):
         # A spreadsheet would run these as formulas; after an apostrophe they stay text.
         risky = pc.match_substring_regex(column, r"^(\s*[=+\-@]|[\t\r])")
         return pc.if_else(risky, pc.binary_join_element_wise("'", column, ""), column)
     return column
+
+
+def _may_hold_formulas(column: pa.Array) -> bool:
+    """By first bytes alone, which clears most columns far faster than the pattern."""
+    offsets, text = byte_rows(column)
+    first = text[offsets[:-1][np.diff(offsets) > 0]]
+    return bool((first <= ord(" ")).any() or np.isin(first, list(b"=+-@")).any())
 
 
 def _write_parquet(table: pa.RecordBatchReader, file: BinaryIO) -> None:
@@ -53,27 +71,15 @@ def _write_parquet(table: pa.RecordBatchReader, file: BinaryIO) -> None:
             writer.write_batch(batch)
 
 
-def _write_graph(table: pa.RecordBatchReader, file: BinaryIO, graph_format: str) -> None:
-    import networkx as nx  # slow to load, and only needed here
-
-    if "source_side" not in table.schema.names:
-        raise RiftwatchError("only a network can be written as GEXF or GraphML; use .csv or .parquet")
-    graph = nx.DiGraph()
-    for edge in table.read_all().to_pylist():
-        source, target = (_for_xml(edge.pop(end)) for end in ("source", "target"))
-        for account, side in ((source, edge.pop("source_side")), (target, edge.pop("target_side"))):
-            graph.add_node(account, **({} if side is None else {"side": _for_xml(side)}))
-        graph.add_edge(source, target, **edge)
-    {"gexf": nx.write_gexf, "graphml": nx.write_graphml}[graph_format](graph, file)
-
-
-def _for_xml(text: str) -> str:
-    return _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], text)
+def _write_graph(
+    table: pa.RecordBatchReader, file: BinaryIO, lines: Callable[[pa.Table], Iterator[str]]
+) -> None:
+    file.writelines(f"{line}\n".encode() for line in lines(table.read_all()))
 
 
 _WRITERS: dict[str, Callable[[pa.RecordBatchReader, BinaryIO], None]] = {
     ".csv": write_csv,
     ".parquet": _write_parquet,
-    ".gexf": partial(_write_graph, graph_format="gexf"),
-    ".graphml": partial(_write_graph, graph_format="graphml"),
+    ".gexf": partial(_write_graph, lines=gexf_lines),
+    ".graphml": partial(_write_graph, lines=graphml_lines),
 }
