@@ -105,3 +105,21 @@ def test_a_cut_zstd_file_keeps_its_whole_blocks(tmp_path):
     batch = read(tmp_path, pa.compress(as_csv(many_rows()), "zstd", asbytes=True)[:-100])
     assert len(batch.posts) > 2000
     assert rejected(batch) == [(len(batch.posts) + 2, reasons.CUT)]
+
+
+def test_of_an_exported_folder_only_the_posts_are_read(tmp_path):
+    posts = [
+        "r/data_17.json",
+        "r/users_99.json",
+        "x/data/mine.csv",
+        "x/data/tweets-part1.js",
+        "x/data/tweets.js",
+    ]
+    beside = ["r/users_17.json", "r/errors_17.json", "r/query", "x/Your archive.html", "x/assets/js/main.js"]
+    beside += ["x/data/account.js", "x/data/direct-messages.js", "x/data/tweets_media/1.mov"]
+    for name in posts + beside:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    for pattern in (tmp_path, tmp_path / "**/*"):
+        assert find_files([str(pattern)]) == [tmp_path / name for name in posts]
+    assert find_files([str(tmp_path / "r/query")]) == [tmp_path / "r/query"]

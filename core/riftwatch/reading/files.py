@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,6 +16,8 @@ _NOT_DATA_SUFFIXES = {
 }
 _NOT_DATA_STEMS = {"readme", "license", "licence", "_success", "thumbs"}
 _HIDDEN = (".", "~$", "__MACOSX")
+_X_ARCHIVE_POSTS = re.compile(r"tweets?(-part\d+)?\.js")
+_BESIDE_A_PAGE = re.compile(r"(?:users|errors)_(\d*\.json)")  # academictwitteR's
 
 
 def find_files(patterns: Sequence[str]) -> list[Path]:
@@ -37,12 +40,25 @@ def _matches(pattern: Path) -> Iterator[Path]:
         yield pattern
     else:
         for path in map(Path, glob.glob(str(pattern), recursive=True)):  # noqa: PTH207 (may be absolute)
-            if any(map(_is_store, path.parents[:4])):
+            if any(map(_is_passed_over, path.parents[:4])):
                 continue
             if path.is_dir():
                 yield from _walk(path)
             elif _may_be_data(path):
                 yield path
+
+
+def _is_passed_over(folder: Path) -> bool:
+    """Our own output, and the viewer and media of an X archive."""
+    if folder.name == "assets" and _is_x_archive(folder.with_name("data")):
+        return True
+    return _is_store(folder) or (folder.name.endswith("_media") and _is_x_archive(folder.parent))
+
+
+def _is_x_archive(data: Path) -> bool:
+    return (data / "account.js").is_file() and any(
+        (data / name).is_file() for name in ("tweets.js", "tweet.js")
+    )
 
 
 def _is_store(folder: Path) -> bool:
@@ -51,7 +67,7 @@ def _is_store(folder: Path) -> bool:
 
 def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     real = folder.resolve()
-    if real in above or _is_store(folder):  # a link that leads back up, or our own output
+    if real in above or _is_passed_over(folder):  # the first is a link that leads back up
         return
     try:
         paths = [path for path in folder.iterdir() if not path.name.startswith(_HIDDEN)]
@@ -65,4 +81,14 @@ def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
 
 
 def _may_be_data(path: Path) -> bool:
-    return path.suffix.lower() not in _NOT_DATA_SUFFIXES and path.stem.lower() not in _NOT_DATA_STEMS
+    plainly_not = path.suffix.lower() in _NOT_DATA_SUFFIXES or path.stem.lower() in _NOT_DATA_STEMS
+    return not (plainly_not or _accompanies_posts(path))
+
+
+def _accompanies_posts(path: Path) -> bool:
+    """What X or academictwitteR puts beside its files of posts, such as likes, messages and the query."""
+    if path.suffix == ".js":
+        return not _X_ARCHIVE_POSTS.fullmatch(path.name) and _is_x_archive(path.parent)
+    if beside := _BESIDE_A_PAGE.fullmatch(path.name):
+        return path.with_name(f"data_{beside[1]}").is_file()
+    return path.name == "query" and any(path.parent.glob("data_*.json"))
