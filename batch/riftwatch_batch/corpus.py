@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from riftwatch.accounts.retrace import retrace
 from riftwatch.advance import State
-from riftwatch.arrays import integers
+from riftwatch.arrays import grown, integers
 from riftwatch.compiled import Array, Column
 from riftwatch.debate import Debate
 from riftwatch.posts import TARGET_KINDS
@@ -111,17 +111,17 @@ def read_corpus(
     debate: Debate, view: PostView, roll: Roll, period: Period, progress: Progress = unwatched
 ) -> Corpus:
     """`roll` is of `catch_up.state_of(store, view)`, so sides rest on the whole snapshot."""
-    post_parts = [[np.zeros(0, kind)] for kind in (np.int64, np.int32, np.int8)]
-    talk_parts = [[np.zeros(0, kind)] for kind in (np.int32, np.int32, np.int32, np.int8, np.float32)]
     # Earlier days are gone through too, because they decide whom a handle means.
-    row, total = -view.posts_before(period.first_day), view.posts_before(period.last_day + 1)
-    skipped = -row
+    skipped, total = view.posts_before(period.first_day), view.posts_before(period.last_day + 1)
+    all_posts = _Columns(total - skipped, np.int64, np.int32, np.int8)
+    all_talk = _Columns(total - skipped, np.int32, np.int32, np.int32, np.int8, np.float32)
+    row = -skipped
     for posts, addressing, authors, talk in retrace(view, ["kind"], period.last_day):
         if row >= 0:
             kinds = _numbered(posts["kind"], _POST_KINDS)
-            of_posts = Posts(integers(posts["created_at"]).copy(), roll.same_as[authors], kinds)
-            of_talk = Interactions(
-                (talk.posts + row).astype(np.int32),
+            all_posts.append(integers(posts["created_at"]), roll.same_as[authors], kinds)
+            all_talk.append(
+                talk.posts + row,
                 roll.same_as[talk.sources],
                 roll.same_as[talk.targets],
                 _numbered(addressing.targets.field("kind"), TARGET_KINDS)[talk.entries],
@@ -129,21 +129,28 @@ def read_corpus(
                 .cast(pa.float32())
                 .to_numpy(zero_copy_only=False)[talk.entries],
             )
-            for parts, part in zip((*post_parts, *talk_parts), (*of_posts, *of_talk), strict=True):
-                parts.append(part)
         row += len(posts)
         progress("Reading interactions", skipped + row, total)
-    all_posts = Posts(*map(_joined, post_parts))
-    accounts = Accounts(roll.names, roll.sides, np.bincount(all_posts.authors, minlength=len(roll.names)))
-    return Corpus(debate, accounts, all_posts, Interactions(*map(_joined, talk_parts)), view, period)
+    of_posts = Posts(*all_posts.filled())
+    accounts = Accounts(roll.names, roll.sides, np.bincount(of_posts.authors, minlength=len(roll.names)))
+    return Corpus(debate, accounts, of_posts, Interactions(*all_talk.filled()), view, period)
 
 
 def _numbered(kinds: Column, names: Sequence[str]) -> Array:
     return integers(pc.index_in(kinds, pa.array(names))).astype(np.int8)
 
 
-def _joined(parts: list[Array]) -> Array:
-    """Empties `parts`, so that only one column is ever held twice."""
-    whole = np.concatenate(parts)
-    parts.clear()
-    return whole
+class _Columns:
+    """Filled in place: the memory of many small pieces, once joined, would not go back to the system."""
+
+    def __init__(self, expected_rows: int, *kinds: type[np.generic]) -> None:
+        self._columns, self._rows = [np.zeros(max(expected_rows, 0), kind) for kind in kinds], 0
+
+    def append(self, *pieces: Array) -> None:
+        start, self._rows = self._rows, self._rows + len(pieces[0])
+        for number, piece in enumerate(pieces):
+            self._columns[number] = grown(self._columns[number], self._rows)
+            self._columns[number][start : self._rows] = piece
+
+    def filled(self) -> list[Array]:
+        return [column[: self._rows] for column in self._columns]

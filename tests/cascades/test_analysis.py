@@ -140,11 +140,11 @@ def test_too_little_data_is_said_and_is_never_zero(analyse):
 
 def test_sections_name_nobody_unless_asked(simulated, tmp_path):
     corpus = corpus_of(simulated.store)
-    for names in (False, True):
-        found = analyse_cascades(corpus, corpus.accounts.sides, names=names)
-        page = write_sections(tmp_path, "", "", found.sections).read_text()
+    found = analyse_cascades(corpus, corpus.accounts.sides)
+    for names, sections in ((False, found.sections), (True, found.sections_with_names)):
+        page = write_sections(tmp_path, "", "", sections).read_text()
         assert ("sim_" in page) == names
-        assert not any("sim_" in str(part.data) for section in found.sections for part in section.parts)
+        assert not any("sim_" in str(part.data) for section in sections for part in section.parts)
     assert not any(section.too_little for section in found.sections)
     json.dumps([headline.value for headline in found.headlines])  # plain numbers, as the API needs
 

@@ -20,6 +20,7 @@ __all__ = ["Cascades", "Contents", "FollowerList", "analyse_cascades", "load_fol
 class Cascades(NamedTuple):
     table: pa.Table  # `cascades`, largest first
     sections: list[Section]
+    sections_with_names: list[Section]
 
     @property
     def headlines(self) -> list[Headline]:
@@ -31,7 +32,6 @@ def analyse_cascades(
     sides: Array,
     followers: FollowerList | None = None,
     *,
-    names: bool = False,
     contents: Contents | None = None,
 ) -> Cascades:
     """`sides` has each account's place in `corpus.debate.sides`, or -1.
@@ -43,5 +43,6 @@ def analyse_cascades(
         contents = Contents(corpus)
         corpus.scan([contents])
     found = infer(corpus, sides, contents, contacts)
-    shapes = shape_section(found, len(contacts.values) if followers else None, names)
-    return Cascades(found.table, [shapes, spread_section(found)])
+    links, spread = len(contacts.values) if followers else None, spread_section(found)
+    plain, named = ([shape_section(found, links, names), spread] for names in (False, True))
+    return Cascades(found.table, plain, named)

@@ -1,11 +1,13 @@
 """Which posts share the same content: by the reposted post's id where there is one, else by cleaned text."""
 
+from functools import cached_property
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.arrays import integers
-from riftwatch.compiled import Array, whole
+from riftwatch.compiled import Array, kernel, whole
 from riftwatch.hashing import hash_rows
 from riftwatch.reading.cells import flags
 from riftwatch.reading.names import is_number, lengths
@@ -31,41 +33,42 @@ class Contents:
     def __init__(self, corpus: Corpus) -> None:
         self._authors, self._is_repost = corpus.posts.authors, corpus.posts.kinds == REPOST
         self._reposted = reposted_accounts(corpus)
-        self._platforms, self._ids, self._texts = np.zeros((3, len(self._authors)), np.uint64)
+        self._ids, self._texts = np.zeros((2, len(self._authors)), np.uint64)
+        self._platforms = np.zeros(len(self._authors), np.uint32)  # there are few, so half a hash will do
         self._names_post = np.zeros(len(self._authors), bool)
         self._order = np.zeros(len(self._authors), np.int32)
 
     def update(self, first_row: int, posts: pa.Table) -> None:
         rows = slice(first_row, first_row + len(posts))
         ids, reposted_ids = whole(posts["id"]), whole(posts["repost_post_id"])
-        self._platforms[rows] = hash_rows(posts["platform"])
+        self._platforms[rows] = platforms = hash_rows(posts["platform"])
         self._names_post[rows] = flags(reposted_ids.is_valid())
-        self._ids[rows] = hash_rows(
-            pc.coalesce(reposted_ids, ids), start=self._platforms[rows] + np.uint64(1)
-        )
-        self._texts[rows] = self._text_keys(whole(posts["text"]), rows)
+        self._ids[rows] = hash_rows(pc.coalesce(reposted_ids, ids), start=platforms + np.uint64(1))
+        self._texts[rows] = self._text_keys(whole(posts["text"]), platforms, rows)
         self._order[rows] = first_row + _by_time_and_id(posts["created_at"], ids)
 
-    def snapshot(self) -> tuple[Shares, Array]:
-        """The posts as shares, and the row in the corpus of each."""
+    @cached_property
+    def shares(self) -> tuple[Shares, Array]:
+        """After the last day: the posts as shares, and the row in the corpus of each. Frees the hashes."""
         order = self._order
-        contents = integers(pa.array(self._keys()[order]).dictionary_encode().indices)
-        return Shares(contents, self._authors[order], self._reposted[order]), order
+        keys = self._keys()[order]
+        del self._platforms, self._ids, self._texts
+        return Shares(_numbered(keys), self._authors[order], self._reposted[order]), order
 
     def _keys(self) -> Array:
         names_post = self._names_post
         if not names_post.any():
             return self._texts
         # Where reposts have ids, equal words are a coincidence, unless a repost has nothing else to go by.
-        has_ids = _among(self._platforms, self._platforms[names_post])
-        is_copied = _among(self._texts, self._texts[self._is_repost & ~names_post])
-        by_id = _among(self._ids, self._ids[names_post]) | (has_ids & ~is_copied)
+        has_ids = np.isin(self._platforms, np.unique(self._platforms[names_post]))
+        is_copied = _is_like_one_of(self._texts, self._is_repost & ~names_post)
+        by_id = _is_like_one_of(self._ids, names_post) | (has_ids & ~is_copied)
         return np.where(by_id, self._ids, self._texts)
 
-    def _text_keys(self, texts: pa.Array, rows: slice) -> Array:
+    def _text_keys(self, texts: pa.Array, platforms: Array, rows: slice) -> Array:
         """A post of nothing but tags is matched on those and its origin, and an empty one on its id."""
         words = cleaned(texts)
-        keys = hash_rows(words, start=self._platforms[rows])
+        keys = hash_rows(words, start=platforms)
         wordless = np.flatnonzero(lengths(words) == 0)
         tags = cleaned(texts.take(wordless), keep_tags=True)
         reposted, authors = self._reposted[rows][wordless], self._authors[rows][wordless]
@@ -80,5 +83,29 @@ def _by_time_and_id(times: pa.ChunkedArray, ids: pa.Array) -> Array:
     return integers(pc.sort_indices(table, [(name, "ascending") for name in table.column_names])).astype(int)
 
 
-def _among(keys: Array, wanted: Array) -> Array:
-    return flags(pc.is_in(pa.array(keys), pa.array(wanted)))
+def _is_like_one_of(hashes: Array, chosen: Array) -> Array:
+    """Whether each hash equals that of some chosen row."""
+    numbers, wanted = _numbered(hashes), np.zeros(len(hashes), bool)
+    wanted[numbers[chosen]] = True
+    return np.asarray(wanted[numbers])
+
+
+@kernel
+def _numbered(hashes: Array) -> Array:
+    """Equal hashes get equal numbers, in order of first appearance. Arrow needs several times the memory.
+
+    >>> _numbered(np.array([7, 0, 7, 3], np.uint64)).tolist()
+    [0, 1, 0, 2]
+    """
+    first_rows = np.full(2 * len(hashes), NOBODY, np.int32)  # an open-addressing table
+    numbers, count = np.empty(len(hashes), np.int32), 0
+    for row in range(len(hashes)):
+        at = np.int64(hashes[row] % np.uint64(len(first_rows)))
+        while first_rows[at] != NOBODY and hashes[first_rows[at]] != hashes[row]:
+            at = (at + 1) % len(first_rows)
+        if first_rows[at] == NOBODY:
+            first_rows[at], numbers[row] = row, count
+            count += 1
+        else:
+            numbers[row] = numbers[first_rows[at]]
+    return numbers

@@ -57,7 +57,7 @@ class Inferred:
 
 
 def infer(corpus: Corpus, sides: Array, contents: Contents, contacts: Ragged) -> Inferred:
-    shares, rows = contents.snapshot()
+    shares, rows = contents.shares
     forest = attribute_parents(shares, contacts)
     forest = forest._replace(posts=np.where(forest.posts == NOBODY, NOBODY, rows[forest.posts]))
     trees, node_sides = measure_trees(forest.parents), sides[forest.accounts]

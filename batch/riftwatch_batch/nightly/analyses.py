@@ -1,6 +1,5 @@
 """The analyses of a night. They share one pass over the text."""
 
-from functools import partial
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -42,10 +41,10 @@ def analyse(
     corpus.scan([contents, counter, reader], progress)
     shares = compare_weeks(counter.snapshot(), weeks, list(corpus.debate.sides), corpus.period)
     progress("Analysing", 0, 2)
-    network = analyse_network(corpus, last_communities, request.network, reader)
+    cascades = analyse_cascades(corpus, corpus.accounts.sides, request.followers, contents=contents)
+    del contents  # the network needs its memory
     progress("Analysing", 1, 2)
-    infer = partial(analyse_cascades, corpus, corpus.accounts.sides, request.followers, contents=contents)
-    cascades = infer()
+    network = analyse_network(corpus, last_communities, request.network, reader)
     progress("Analysing", 2, 2)
     tables = {
         "communities": network.communities,
@@ -57,5 +56,5 @@ def analyse(
     return Analysis(
         tables,
         [*network.sections, *cascades.sections, on_topics],
-        [*network.sections, *infer(names=True).sections, on_topics] if request.names else None,
+        [*network.sections, *cascades.sections_with_names, on_topics] if request.names else None,
     )

@@ -28,12 +28,14 @@ def daily_figures(study: Study, corpus: Corpus, link_posts: Array) -> list[Figur
     """`link_posts` has the post of each of the study's mentions."""
     if not study.sides.names:
         return []
-    days = Calendar(corpus.debate.timezone).days_of(corpus.posts.times_us)
-    days, first = days - days[0], int(days[0])
-    span = np.arange(days[-1] + 1)
+    calendar, times_us = Calendar(corpus.debate.timezone), corpus.posts.times_us
+    first, last = calendar.days_of(times_us[[0, -1]]).tolist()
+    span = np.arange(last - first + 1)
+    per_day = np.diff(np.searchsorted(times_us, [calendar.start_us(day) for day in range(first, last + 2)]))
+    days = np.repeat(span.astype(np.int32), per_day)
     sides = np.full(study.mentions.nodes, NONE, np.int8)
     sides[study.core] = study.sides.groups[study.core]
-    recorded = np.bincount(days) > 0  # a day without any post is a gap, not a quiet day
+    recorded = per_day > 0  # a day without any post is a gap, not a quiet day
     activity, sentiment = [], []
     for side, (name, colour) in enumerate(side_colours(study).items()):
         members = sides == side
