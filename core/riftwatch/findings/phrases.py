@@ -1,0 +1,48 @@
+"""Numbers and dates as every sentence spells them."""
+
+from datetime import date
+
+
+def shown(l: float | None) -> str:
+    return "undefined" if l is None else signed(l, 3)
+
+
+def span(low: float | None, high: float | None) -> str:
+    return "" if low is None or high is None else f"{shown(low)} to {shown(high)}"
+
+
+def with_interval(l: float | None, low: float | None, high: float | None) -> str:
+    """
+    >>> with_interval(0.25, 0.1, 0.3), with_interval(0.25, None, None)
+    ('+0.250 (95% interval +0.100 to +0.300)', '+0.250')
+    """
+    return f"{shown(l)} (95% interval {span(low, high)})" if span(low, high) else shown(l)
+
+
+def signed(value: float, digits: int = 2) -> str:
+    return f"{value:+.{digits}f}"
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%b} {day.year}"
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "week"), counted(1200, "week")
+    ('1 week', '1,200 weeks')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(part: int, whole: int) -> str:
+    """Never rounded to none or all.
+
+    >>> [percent(part, 1000) for part in (0, 1, 500, 999, 1000)]
+    ['0%', '<1%', '50%', '>99%', '100%']
+    """
+    if not whole:
+        return "n/a"
+    if 0 < 100 * part < whole:
+        return "<1%"
+    return ">99%" if 0 < 100 * (whole - part) < whole else f"{part / whole:.0%}"
