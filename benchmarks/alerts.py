@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+
 from alerts_talk import FIRST_MONDAY, Temper, calm_week, planted, play, weekly_l
 from corpora import read_corpus
-
 from riftwatch.affect.band import Band
 from riftwatch.affect.measures import Figures
 from riftwatch.affect.window import Window

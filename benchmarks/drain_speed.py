@@ -13,12 +13,12 @@ from pathlib import Path
 
 import msgspec
 import pyarrow as pa
-from corpora import read_corpus, time_command, write_repeated
 from kafka import KafkaProducer
-from services import LocalKafka, service
 
+from corpora import read_corpus, time_command, write_repeated
 from riftwatch_stream.brokers import Brokers
 from riftwatch_stream.topic import Topic
+from services import LocalKafka, service
 
 
 def vader_agent_rate(address: str, name: str, corpus: pa.Table) -> float:

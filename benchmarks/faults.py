@@ -21,12 +21,11 @@ from pathlib import Path
 from faults_answer import WEEKS, Answer
 from faults_kinds import KINDS, SESSION_TIMEOUT_S, Kind, Scene
 from faults_supervisor import CampaignError, Supervised
-from services import LocalKafka
-
 from riftwatch.store.marks import REPLAY
 from riftwatch.store.store import NoStoreError, Store
 from riftwatch_stream.brokers import Brokers
 from riftwatch_stream.topic import Topic
+from services import LocalKafka
 
 _MEAN_GAP_S = 0.8  # between faults
 _FAULTS_A_ROUND = 30

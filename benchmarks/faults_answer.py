@@ -7,11 +7,11 @@ from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
-from faults_supervisor import CampaignError
 from kafka import TopicPartition
 from msgspec.structs import replace
 
 import riftwatch
+from faults_supervisor import CampaignError
 from riftwatch.debate import load_debate
 from riftwatch.run import run
 from riftwatch.simulation import Scenario, write_simulation

@@ -22,10 +22,10 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-import shapes
-from corpora import RIFTWATCH, Timing
 
 import riftwatch
+import shapes
+from corpora import RIFTWATCH, Timing
 from riftwatch.simulation.climate import debate_toml
 from riftwatch_cli.export import TABLES
 from riftwatch_cli.main import riftwatch as commands

@@ -14,13 +14,13 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from corpora import read_corpus, time_command, write_repeated
 from kafka import KafkaProducer
-from services import LocalKafka, service
 
+from corpora import read_corpus, time_command, write_repeated
 from riftwatch_stream.brokers import Brokers
 from riftwatch_stream.live import read_live
 from riftwatch_stream.topic import Topic
+from services import LocalKafka, service
 
 NOON = datetime(2024, 6, 12, 12, tzinfo=UTC)  # event time at the start
 STEP_S = 0.02

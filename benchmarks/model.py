@@ -14,12 +14,12 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from sentiment import SETS, auc, riftwatch_scores
 from transformers import pipeline
 
 from riftwatch.debate import Sentiment
 from riftwatch.posts import MILLION
 from riftwatch.scorers.model import classify, masked, pinned
+from sentiment import SETS, auc, riftwatch_scores
 
 TEST_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 ALONE = 40  # texts that are also scored one at a time

@@ -11,6 +11,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pandas as pd
+
 from corpora import time_command
 
 DRAWS = 1000

@@ -12,9 +12,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
-from services import LocalKafka, free_ports, service
 
 from riftwatch.simulation import Scenario, write_simulation
+from services import LocalKafka, free_ports, service
 
 PATHS = ("/metrics", "/api/live", "/api/weeks", "/api/windows", "/api/alerts", "/")
 PAUSE_S = 0.02

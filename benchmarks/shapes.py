@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from corpora import read_corpus, write_repeated
 
+from corpora import read_corpus, write_repeated
 from riftwatch.simulation import Scenario
 from riftwatch.simulation.simulator import Simulator
 

@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-from services import resident_mb, service
 
 from riftwatch.debate import load_debate
 from riftwatch.posts import Batch
@@ -20,6 +19,7 @@ from riftwatch.simulation import Scenario, write_simulation
 from riftwatch.store import Store
 from riftwatch_stream.appender import StoreOutlet
 from riftwatch_stream.feeds.session import Session
+from services import resident_mb, service
 
 POSTS_PER_COMMIT = 10
 STRETCHES = 20

@@ -12,12 +12,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pandas as pd
-from grading import grade, named_as_in, read_labels
-from proposed_seeds import proposed_debate
 from scipy.sparse import csr_array
 
 import riftwatch
-from riftwatch.debate import Debate, Side, load_debate
+from grading import grade, named_as_in, read_labels
+from riftwatch.debate import Debate, Input, Side, load_debate, parse_debate
+from riftwatch.proposal import Proposal, debate_toml, propose, read_sample
+from riftwatch.reading import open_archive
 from riftwatch.run import run
 from riftwatch.simulation import Scenario, write_simulation
 
@@ -59,6 +60,21 @@ def _leader(votes: np.ndarray) -> np.ndarray:
     return leading * (leading.sum(axis=1, keepdims=True) == 1) * 1.0
 
 
+def proposal_for(posts: Path, sides: int = 2) -> Proposal:
+    return propose(read_sample([open_archive(posts, Input())])[0], sides)
+
+
+def thinned(sides: pd.Series, small: str, random: np.random.Generator) -> pd.Series:
+    """With one account of the small side for every six others."""
+    few = sides[sides == small].sample((sides != small).sum() // 6, random_state=random)
+    return pd.concat([sides[sides != small], few])
+
+
+def each_post_alone(posts: pd.DataFrame, truth: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
+    alone = "p" + posts.index.astype(str)
+    return posts.assign(author=alone), posts["author"].str.lower().map(truth).set_axis(alone).dropna()
+
+
 def cases(corpus: Path) -> Iterator[tuple[str, pd.DataFrame, Debate, pd.Series]]:
     """The corpus under several seeds, then made harder."""
     posts, debate = pd.read_csv(corpus / "posts.csv.gz", dtype=str), load_debate(corpus / "debate.toml")
@@ -67,20 +83,14 @@ def cases(corpus: Path) -> Iterator[tuple[str, pd.DataFrame, Debate, pd.Series]]
     for number, seeds in enumerate(OTHER_SEEDS[corpus.name], 1):
         sides = {name: Side(tuple(map(str.lower, tags))) for name, tags in seeds.items()}
         yield f"other seeds {number}", posts, msgspec.structs.replace(debate, sides=sides), truth
-    yield "seeds from `init`", posts, proposed_debate(corpus), truth
+    yield "seeds from `init`", posts, parse_debate(debate_toml(proposal_for(corpus / "posts.csv.gz"))), truth
 
     authors = posts["author"].str.lower()
     for small in debate.sides:
-        few = truth[truth == small].sample((truth != small).sum() // 6, random_state=random)
-        kept = pd.concat([truth[truth != small], few])
+        kept = thinned(truth, small, random)
         yield f"labelled accounts only, {small} 1 in 7", posts[authors.isin(kept.index)], debate, kept
-    alone = "p" + posts.index.astype(str)
-    yield (
-        "each post its own account",
-        posts.assign(author=alone),
-        debate,
-        authors.map(truth).set_axis(alone).dropna(),
-    )
+    alone, their_sides = each_post_alone(posts, truth)
+    yield "each post its own account", alone, debate, their_sides
 
     late = (times := pd.to_datetime(posts["created_at"])) > times.median()
     can_turn = truth[

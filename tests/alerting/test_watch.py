@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+
 from alerts import one_debate, watch_side
 from alerts_talk import FIRST_MONDAY, Temper, calm_week, play
-
 from riftwatch.affect.measures import Figures
 from riftwatch.affect.window import Window
 from riftwatch.alerts.rules import FEWEST_PAIRS, HOSTILE_WEEK, SURGE

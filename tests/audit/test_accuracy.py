@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from audit_coverage import Population
 
+from audit_coverage import Population
 from riftwatch.audit.accuracy import accuracy
 from riftwatch.audit.answers import Answer, stratify
 from riftwatch.audit.sample import draw

@@ -5,9 +5,9 @@ import json
 
 import pandas as pd
 import pytest
-from planted import planted
 
 from helpers import command
+from planted import planted
 from riftwatch.errors import RiftwatchError
 from riftwatch_batch.network.edge_list import read_edge_list
 from riftwatch_batch.network.standalone import write_study

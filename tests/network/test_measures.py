@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from planted import planted, study_of
 from scipy.stats import ks_2samp
 
+from planted import planted, study_of
 from riftwatch_batch.network import algorithms, statistics
 from riftwatch_batch.network.findings import figures
 from riftwatch_batch.network.graph import Mentions

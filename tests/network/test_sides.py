@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from planted import planted, shuffled, study_of
 
 from cascades import corpus_of
+from planted import planted, shuffled, study_of
 from riftwatch_batch.corpus import QUOTE
 from riftwatch_batch.network import NetworkOptions, analyse_network
 from riftwatch_batch.network.edge_list import read_edge_list

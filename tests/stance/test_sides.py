@@ -3,9 +3,9 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
-from grading import grade, read_labels
 
 import riftwatch
+from grading import grade, read_labels
 from helpers import QUARREL, run_files, write_posts
 from riftwatch.debate import load_debate
 from riftwatch.simulation import Scenario, write_simulation

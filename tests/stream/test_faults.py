@@ -4,9 +4,9 @@ import sys
 import time
 
 import pytest
+
 from faults import Campaign
 from faults_kinds import KINDS
-
 from helpers import tally, wait_until
 from local_kafka import HOW_TO_GET, LocalKafka
 from riftwatch.results import Tally
