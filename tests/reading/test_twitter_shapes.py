@@ -128,6 +128,22 @@ def test_each_tweet_of_a_page_is_a_row_and_an_empty_page_is_a_notice():
     assert batch.rejects["raw"].to_pylist() == [as_lines(page).strip(), b""]
 
 
+def test_a_value_of_the_wrong_type_costs_only_its_own_tweet():
+    page = v2_page(REPLY)
+    users = [*page["includes"]["users"], {"id": [1]}]
+    flawed = {
+        "data": [v2(PLAIN) | {"lang": 7}, v2(REPLY), 5],
+        "includes": page["includes"] | {"users": users},
+    }
+    assert posts(batch := parse(flawed)) == posts(parse(page))
+    assert rejected(batch) == [(1, reasons.MISFIT)] * 2
+
+
+def test_tags_without_created_at_is_dated_by_its_ids_and_not_by_local_time(tmp_path):
+    sheet = "id_str,from_user,text,time\n1251954312772812801,ann,hello,03/04/2020 20:22:23\n"
+    assert str(column(read_named(tmp_path / "a.csv", sheet), "created_at")[0]) == "2020-04-19 19:22:23+00:00"
+
+
 @pytest.mark.parametrize(("reposts", "stored"), [(10, 10), (200, 0)])
 def test_a_page_that_would_unpack_beyond_the_limit_is_rejected(reposts, stored):
     tweet = {"author_id": "1", "created_at": "2021-03-01T10:00:00Z", "text": "RT"}

@@ -15,7 +15,7 @@ class Extract(NamedTuple):
 
     A draft has the column `position` and any of the columns of POSTS but `kind`, as they were written:
     strings may still be bytes, and `created_at` text. It may also have `reply_to`, a handle or a post's id,
-    and the flags `text_is_cut`, `is_repost` and `is_reply` (for when the target is unknown).
+    and the flags `text_is_cut`, `is_misfit`, `is_repost` and `is_reply` (for when the target is unknown).
     """
 
     drafts: Sequence[pa.RecordBatch]

@@ -36,6 +36,7 @@ _NOT_NAMES = (
     "text_is_cut",
     "is_repost",
     "is_reply",
+    "is_misfit",
     "mentions",
     "links",
     GIVEN_SCORE,
@@ -71,6 +72,7 @@ def _posts(
         notes.add(CUT_TEXTS)
     times = read_times(draft["created_at"], day_first)
     checks = {
+        **({reasons.MISFIT: flags(columns["is_misfit"])} if "is_misfit" in columns else {}),
         reasons.NO_AUTHOR: ~named,
         reasons.DAMAGED_AUTHOR: ~_has_author(columns),
         **_time_checks(draft["created_at"], times),

@@ -17,6 +17,7 @@ NOT_JSON = "the row is not one whole JSON object"
 DEEP_JSON = f"the JSON is nested more than {MAX_DEPTH} deep"
 UNCLOSED_JSON = "the JSON is cut short here, or a bracket is never closed; nothing after this could be read"
 
+MISFIT = "a post of this page has a value of the wrong type; the others were read"
 NO_AUTHOR = "the author is missing"
 DAMAGED_AUTHOR = "the author is a rounded number, which could be any of many accounts"
 NO_TIME = "the time is missing"

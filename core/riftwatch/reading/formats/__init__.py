@@ -24,6 +24,7 @@ SHAPES = (
     twitter_v1.TWEET,
     twitter_v2.PAGE,
     twitter_v2.TWEET,
+    twitter_v2.FLAWED_PAGE,
     jetstream.V1,
     jetstream.V2,
     bluesky.POST_VIEW,

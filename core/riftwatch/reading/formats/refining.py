@@ -4,11 +4,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.reading.cells import flags
+from riftwatch.reading.cells import flags, without
 from riftwatch.reading.formats.twitter_v1 import unescaped
+from riftwatch.reading.names import is_number, is_rounded, lengths
 from riftwatch.reading.relations import Columns
 
 _TRUE = ["true", "t", "1", "1.0", "yes", "y", "wahr", "vrai", "verdadero"]  # spreadsheets translate it
+_ID_EPOCH_MS = 1_288_834_974_657
+_ID_TIME_SHIFT = 22
 
 
 def is_true(cells: pa.Array) -> pa.Array:
@@ -38,3 +41,15 @@ def listed_links(cells: pa.Array) -> pa.Array:
     return pa.ListArray.from_arrays(
         offsets, pieces.values.filter(is_link), mask=pa.array(np.diff(offsets) == 0)
     )
+
+
+def times_in(ids: pa.Array) -> pa.Array:
+    """Those of tweets, to the second as the API gives them. Null for a damaged id, or one before 2011.
+
+    >>> times_in(pa.array(["1366357254519832577", "20", "1.36636E+18"])).to_pylist()
+    ['2021-03-01 11:58:49', None, None]
+    """
+    timed = is_number(ids) & ~is_rounded(ids) & (lengths(ids) >= 12) & (lengths(ids) <= 19)
+    numbers = without(ids, ~timed).cast(pa.uint64())
+    since_epoch_ms = pc.shift_right(numbers, pa.scalar(_ID_TIME_SHIFT, pa.uint64())).cast(pa.int64())
+    return pc.divide(pc.add(since_epoch_ms, _ID_EPOCH_MS), 1000).cast(pa.timestamp("s")).cast(pa.string())

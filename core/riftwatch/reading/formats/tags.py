@@ -1,7 +1,17 @@
 """The archive sheet of TAGS. Its `time` is local, and only the text tells a repost."""
 
 from riftwatch.reading.formats.layout import Layout
-from riftwatch.reading.formats.refining import as_tweets
+from riftwatch.reading.formats.refining import as_tweets, times_in
+from riftwatch.reading.relations import Columns
+
+
+def _refine(cells: Columns) -> Columns:
+    columns = as_tweets(cells)
+    columns.pop("local_time", None)
+    if "created_at" not in columns:
+        columns["created_at"] = times_in(cells["id"])
+    return columns
+
 
 LAYOUT = Layout(
     name="tags",
@@ -9,6 +19,7 @@ LAYOUT = Layout(
     columns={
         "id_str": "id",
         "created_at": "created_at",
+        "time": "local_time",
         "from_user_id_str": "author_id",
         "from_user": "author_handle",
         "text": "text",
@@ -17,5 +28,6 @@ LAYOUT = Layout(
         "in_reply_to_screen_name": "reply_author_handle",
     },
     required=("id_str", "created_at", "from_user", "text"),
-    refine=as_tweets,
+    substitutes={"created_at": "time"},  # or the plain layout would take it for UTC
+    refine=_refine,
 )

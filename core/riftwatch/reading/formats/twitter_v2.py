@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import pyarrow as pa
 
 from riftwatch.reading.cells import Scalar
 from riftwatch.reading.formats import twitter_v1 as v1
@@ -90,6 +92,16 @@ class Page(msgspec.Struct):
             raise ValueError("a page of API v2 is too long with its originals written out")
 
 
+class _LooseIncludes(msgspec.Struct):
+    users: list[msgspec.Raw] | Nothing | None = None
+    tweets: list[msgspec.Raw] | Nothing | None = None
+
+
+class _LoosePage(msgspec.Struct):
+    data: list[msgspec.Raw]
+    includes: _LooseIncludes | None = None
+
+
 class Notice(Includes, forbid_unknown_fields=True):
     """A page without tweets, or the includes that academictwitteR saves by themselves."""
 
@@ -161,6 +173,32 @@ def _unpack_page(page: Page) -> list[v1.Status]:
     return [status for tweet in _listed(page.data) for status in included.unpack(tweet)]
 
 
+def _decode_flawed_page(line: bytes) -> tuple[Page, int]:
+    """The tweets of a page that have no value of the wrong type, and the number that have one."""
+    loose = msgspec.json.decode(line, type=_LoosePage)
+    includes, tweets = loose.includes or _LooseIncludes(), _sound(loose.data, Tweet)
+    if not tweets:
+        raise msgspec.ValidationError("no tweet of the page can be read")
+    sound = Includes(_sound(_listed(includes.users), User), _sound(_listed(includes.tweets), Tweet))
+    try:
+        return Page(tweets, sound), len(loose.data) - len(tweets)
+    except ValueError as error:
+        raise msgspec.ValidationError(str(error)) from error
+
+
+def _sound(items: list[msgspec.Raw], kind: type[_Item]) -> list[_Item]:
+    found = []
+    for item in items:
+        with suppress(msgspec.ValidationError):
+            found.append(msgspec.json.decode(item, type=kind))
+    return found
+
+
+def _flawed_columns(statuses: list[v1.Status | None]) -> dict[str, pa.Array]:
+    misfits = pa.array([status is None for status in statuses])
+    return v1.columns([status or v1.Status() for status in statuses]) | {"is_misfit": misfits}
+
+
 def _unpack_beside(path: Path) -> Callable[[Tweet], list[v1.Status]]:
     """academictwitteR saves each page as data_ID.json and users_ID.json."""
     users = path.with_name("users_" + path.name.removeprefix("data_"))
@@ -169,6 +207,11 @@ def _unpack_beside(path: Path) -> Callable[[Tweet], list[v1.Status]]:
 
 
 PAGE = Shape("twitter_v2", b'"data"', decoder_of(Page), v1.columns, unpack=_unpack_page)
+FLAWED_PAGE = PAGE._replace(
+    decoder=lambda: _decode_flawed_page,
+    columns=_flawed_columns,
+    unpack=lambda read: [*_unpack_page(read[0]), *[None] * read[1]],
+)
 TWEET = Shape(
     "twitter_v2",
     b'"author_id"',
