@@ -75,9 +75,9 @@ def measure(path: str, frames: list[str]) -> tuple[float, float, int]:
         open_memory(Path(folder) / "memory") as memory,
     ):
         network = Bluesky(f"ws://{server.address}{path}")
-        recorder = Recorder(network, debate, memory, Session(counter, "benchmark"))
+        recorder = Recorder(network, debate, memory, session := Session(counter, "benchmark"))
         cpu_s, wall_s = time.thread_time(), time.perf_counter()
-        Listener(network, recorder, 30, counter.done).listen()
+        Listener(network, recorder, session, 30, counter.done).listen()
         return time.thread_time() - cpu_s, time.perf_counter() - wall_s, counter.kept
 
 

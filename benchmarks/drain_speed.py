@@ -62,7 +62,7 @@ def main() -> None:
             run = (
                 posts / time_command("run", file, "--debate", debate, "--store", Path(temporary, "a")).seconds
             )
-            replay = posts / time_command("replay", file, *on_topic).seconds
+            replay = posts / time_command("replay", file, *on_topic, "--debate", debate).seconds
             drain = posts / drain_seconds(on_topic, debate, Path(temporary, "b"))
             vader = vader_agent_rate(kafka.address, f"{name}-json", corpus)
         rates = " | ".join(f"{rate / 1000:.1f}k" for rate in (run, replay, drain, vader))

@@ -81,9 +81,10 @@ class Campaign:
         folder.mkdir()
         topic, store = ("--brokers", self._kafka.address, "--topic", name), folder / "store"
         speed, draining = WEEKS * 7 * 86_400 / self._replay_s, ("--store", store, "--drain")
-        worker = ("worker", *topic, *draining, "--debate", self._answer.debate)
+        debate = ("--debate", self._answer.debate)
+        worker = ("worker", *topic, *draining, *debate)
         commands = [
-            ("replay", self._answer.archive, *topic, "--partitions", partitions, "--speed", speed),
+            ("replay", self._answer.archive, *topic, *debate, "--partitions", partitions, "--speed", speed),
             *[(*worker, "--session-timeout", SESSION_TIMEOUT_S)] * workers,
             ("monitor", *draining),
         ]

@@ -57,7 +57,7 @@ def main() -> None:
         with (
             service("worker", *on_topic, *to_store, "--debate", folder / "debate.toml"),
             service("monitor", *to_store, "--listen", port) as monitor,
-            service("replay", posts, *on_topic),
+            service("replay", posts, *on_topic, "--debate", folder / "debate.toml"),
         ):
             seconds = keep_asking(port, lambda: monitor.poll() is not None)
             assert monitor.returncode == 0

@@ -111,16 +111,16 @@ def run(folder: Path, scenario: Scenario, seconds: float, drain: bool) -> None:
         say("Starting Kafka. The first run on a machine downloads it.")
         brokers = stack.enter_context(LocalKafka(folder / "kafka", detached=True)).address
         monitor, *workers = (f"127.0.0.1:{port}" for port in free_ports(1 + WORKERS))
+        to_topic = ["--brokers", brokers, "--debate", folder / "debate.toml"]
         for number, address in enumerate(workers, 1):
-            options = ["--brokers", brokers, "--debate", folder / "debate.toml", "--listen", address]
-            stack.start(f"worker-{number}", "worker", "--store", stack.store, *options)
+            stack.start(f"worker-{number}", "worker", "--store", stack.store, *to_topic, "--listen", address)
         stack.start("monitor", "monitor", "--store", stack.store, "--listen", monitor, "--notify-history")
         say(f"  Kafka         {brokers}\n  Monitor       http://{monitor}")
         alerting = stack.start_alerting({"riftwatch-monitor": [monitor], "riftwatch-worker": workers})
 
         say(f"Replaying {scenario.weeks} weeks in {seconds:g} seconds. The services' logs are in {folder}.")
         speed = scenario.weeks * 7 * 86_400 / seconds
-        replay = stack.start("replay", "replay", posts, "--brokers", brokers, "--speed", speed)
+        replay = stack.start("replay", "replay", posts, *to_topic, "--speed", speed)
         stack.watch(until=lambda: replay.poll() == 0 and stack.is_published(scenario.posts))
         if alerting:
             stack.await_notifications()

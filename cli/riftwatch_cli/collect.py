@@ -152,7 +152,7 @@ def bluesky(jetstream: str, state: Path | None, silence_s: float, **destination:
     if not all(account.startswith("did:") for account in seed_accounts(debate)):
         click.echo("Jetstream gives no handles, so only seed accounts like did:plc:… are found.", err=True)
     with _remembering_session(to, "bluesky", state) as (session, stop, memory):
-        Listener(network, Recorder(network, debate, memory, session), silence_s, stop).listen()
+        Listener(network, Recorder(network, debate, memory, session), session, silence_s, stop).listen()
 
 
 @collect.command()
@@ -177,7 +177,8 @@ def mastodon(
     network = Mastodon(streaming or server.replace("http", "ws", 1), token, search_terms(debate))
     with _remembering_session(to, f"mastodon:{urlsplit(server).hostname}", state) as (session, stop, memory):
         recorder = Recorder(network, debate, memory, session)
-        Listener(network, recorder, silence_s, stop, [Threads(server, memory, recorder).visit_one]).listen()
+        errands = [Threads(server, memory, recorder).visit_one]
+        Listener(network, recorder, session, silence_s, stop, errands).listen()
 
 
 def _debate_to_filter_by(to: Destination) -> "Debate":
@@ -192,9 +193,10 @@ def _debate_to_filter_by(to: Destination) -> "Debate":
 def _remembering_session(
     to: Destination, feed: str, state: Path | None
 ) -> Iterator[tuple["Session", threading.Event, "Memory"]]:
+    from riftwatch.store.backup import FEEDS
     from riftwatch_stream.feeds.memory import open_memory
 
-    if not (state := state or (to.folder and to.folder / "feeds")):
+    if not (state := state or (to.folder and to.folder / FEEDS)):
         raise click.UsageError("give either --store, or --brokers and --state")
     with (
         _session(to, feed) as (session, stop, target_id),
@@ -225,7 +227,7 @@ def _session(to: Destination, feed: str) -> Iterator[tuple["Session", threading.
         if to.brokers and not to.folder:
             stack.enter_context(serving_health(to.listen))
             topic = stack.enter_context(Topic(Brokers.from_environment(to.brokers), to.topic_name))
-            target_id = topic.create(to.partitions).id
+            target_id = stack.enter_context(topic.while_it_lasts(to.partitions, stop)).id
             outlet = stack.enter_context(TopicOutlet(topic))
         elif to.folder and to.debate_file and not to.brokers:
             store = store_to_append_to(to.folder, to.debate_file, to.log_url)

@@ -10,7 +10,6 @@ from riftwatch_cli.options import option, store_option
 _OUT_OF_REACH = """Outside this command's reach:
   - your source files, and Kafka's topic until its retention ends
   - backups, and old versions that a bucket keeps
-  - the addresses of toots in the state of `collect mastodon`
   - reports and exports already written
   - other people's mentions of the account, and their replies and quotes, so the tables may still name it"""
 

@@ -8,6 +8,7 @@ import click
 from riftwatch.errors import RiftwatchError
 from riftwatch_cli import (
     audit,
+    backup,
     collect,
     demo,
     explain,
@@ -28,6 +29,8 @@ from riftwatch_cli import (
 
 COMMANDS = (
     audit.audit,
+    backup.backup,
+    backup.restore,
     collect.collect,
     demo.demo,
     explain.explain,

@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from riftwatch.days import DAY_US
 from riftwatch.store.marks import FEED, REPLAY, Mark, Marks
 
 PATIENCE_S = 300.0  # how long a silent live feed holds the clock
-SHORTEST_GAP_US = 300_000_000  # between two sessions of a feed; less is a restart, not an outage
+SHORTEST_GAP_US = 300_000_000  # missed by a feed, at once or in a day's restarts
 
 
 class Clock(NamedTuple):
@@ -74,9 +75,16 @@ def _missing_ends(first: Mark, last: Mark) -> Iterator[Gap]:
 
 def _between_sessions(sessions: list[Mark]) -> Iterator[Gap]:
     furthest, *later = sorted(sessions, key=lambda mark: mark.since_us or 0)
+    short: list[tuple[int, int]] = []  # the outages of the last day that were no gap by themselves
     for session in later:
-        if (session.since_us or 0) - (furthest.watermark_us or 0) >= SHORTEST_GAP_US:
-            yield Gap(furthest.watermark_us or 0, session.since_us)
+        start_us, end_us = furthest.watermark_us or 0, session.since_us or 0
+        if end_us - start_us >= SHORTEST_GAP_US:
+            yield Gap(start_us, end_us)
+        elif end_us > start_us:
+            short = [outage for outage in short if outage[1] > end_us - DAY_US] + [(start_us, end_us)]
+            if sum(end - start for start, end in short) >= SHORTEST_GAP_US:
+                yield Gap(short[0][0], end_us)
+                short = []
         furthest = max(session, furthest, key=lambda mark: mark.watermark_us or 0)
     if not furthest.finished:
         yield Gap(furthest.watermark_us or 0, None)

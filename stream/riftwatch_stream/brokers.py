@@ -79,6 +79,9 @@ class Brokers:
         library.addHandler(cause)
         try:
             yield
+        except errors.OffsetOutOfRangeError as error:
+            message = "messages were removed from the topic before they were read; start again to go on"
+            raise RiftwatchError(f"Kafka at {','.join(self.addresses)}: {message}") from error
         except errors.KafkaError as error:
             passing = error.retriable or isinstance(error, _ALSO_PASSING)
             raise self.failure(cause.error or error, passing) from error

@@ -23,7 +23,7 @@ from riftwatch.store.marks import REPLAY, Mark
 from riftwatch.threads import map_ahead
 from riftwatch_stream.producer import Producer, TopicOutlet
 from riftwatch_stream.service import persist
-from riftwatch_stream.topic import Topic
+from riftwatch_stream.topic import Layout, Topic
 
 MESSAGE_ROWS = 2048
 _TICK_S = 0.2  # between messages, when they are paced
@@ -66,13 +66,18 @@ class _Recording:
 
 
 def replay(
-    archives: Sequence[Archive], topic: Topic, speed: float | None, stop: threading.Event, progress: Progress
+    archives: Sequence[Archive],
+    topic: Topic,
+    layout: Layout,
+    speed: float | None,
+    stop: threading.Event,
+    progress: Progress,
 ) -> Outcome:
     """`speed` is seconds of event time for each real second; None is flat out."""
     with DaySorter(Calendar("UTC")) as sorter:
         recording = _Recording(archives, sorter, progress)
         # The bookmark only saves time: workers drop whatever they have seen.
-        group = f"riftwatch-{recording.source}".replace(":", "-")
+        group = f"riftwatch-{recording.source}-{layout.id}".replace(":", "-")
         position, note = persist(lambda: topic.recall(group), stop).get(0, (0, ""))
 
         def bookmark(position: int, watermark_us: int | None) -> None:
@@ -107,23 +112,21 @@ def replay(
 
 
 def _paced(days: Iterator[pa.Table], speed: float | None, stop: threading.Event) -> Iterator[pa.Table]:
+    """Messages are cut by event time alone, so a replay that resumes repeats them whole or not at all."""
     origin: tuple[int, float] | None = None  # one moment, in event time and by the wall clock
     for posts in days:
         times, sent = integers(posts["created_at"]), 0
         origin = origin or (int(times[0]), time.monotonic())
         while sent < len(posts):
-            if stop.is_set():
-                return
-            due = len(posts)
+            end, wait_s = min(sent + MESSAGE_ROWS, len(posts)), 0.0
             if speed:
-                due = int(
-                    np.searchsorted(times, origin[0] + (time.monotonic() - origin[1]) * speed * 1e6, "right")
-                )
-            if due > sent:
-                yield posts.slice(sent, min(due - sent, MESSAGE_ROWS))
-                sent = min(due, sent + MESSAGE_ROWS)
-            if sent == due < len(posts):
-                stop.wait(_TICK_S)
+                ticks = times[sent:end] // (speed * _TICK_S * 1e6)
+                end = sent + int(np.searchsorted(ticks, ticks[0], "right"))
+                wait_s = origin[1] + (times[end - 1] - origin[0]) / 1e6 / speed - time.monotonic()
+            if stop.wait(min(wait_s, threading.TIMEOUT_MAX)):
+                return
+            yield posts.slice(sent, end - sent)
+            sent = end
 
 
 def _blocks(archives: Sequence[Archive]) -> Iterator[tuple[Block, int]]:

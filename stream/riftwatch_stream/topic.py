@@ -1,8 +1,10 @@
 """What the brokers can tell about one topic."""
 
 import re
+import threading
 import time
-from contextlib import AbstractContextManager, closing, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import NamedTuple
 
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition, errors
@@ -12,8 +14,19 @@ from kafka.structs import OffsetAndMetadata
 from riftwatch.errors import RiftwatchError
 from riftwatch.store.marks import PARTITION
 from riftwatch_stream.brokers import Brokers
+from riftwatch_stream.service import logger
 
 _ANSWER_WITHIN_S = 10
+_LOOK_S = 2.0
+_DAY_MS = 86_400_000
+# The topic holds the only copy of a feed's posts until they are stored, and again until they are backed up.
+# But it also holds deleted posts, so they must expire, which they do a whole segment at a time.
+_SETTINGS = {
+    "cleanup.policy": "delete",
+    "retention.ms": str(30 * _DAY_MS),
+    "retention.bytes": "-1",
+    "segment.ms": str(_DAY_MS),
+}
 
 
 class Layout(NamedTuple):
@@ -50,11 +63,33 @@ class Topic(AbstractContextManager["Topic"]):
         return Layout(str(found["topic_id"]), len(found["partitions"]))
 
     def create(self, partitions: int) -> Layout:
-        """Unless it exists. The cluster's own replication and retention apply."""
+        """Unless it exists. The cluster's own replication applies."""
+        wanted = {self.name: {"num_partitions": partitions, "configs": _SETTINGS}}
         while (layout := self.layout()) is None:
             with self.brokers.failures(), suppress(errors.TopicAlreadyExistsError):
-                self._admin.create_topics({self.name: {"num_partitions": partitions}}, wait_for_metadata=True)
+                self._admin.create_topics(wanted, wait_for_metadata=True)
         return layout
+
+    @contextmanager
+    def while_it_lasts(self, partitions: int, stop: threading.Event) -> Iterator[Layout]:
+        """Creates it, and sets `stop` if it is deleted, since a producer would wait for ever."""
+        layout, ended, deleted = self.create(partitions), threading.Event(), threading.Event()
+
+        def watch() -> None:
+            while not (deleted.is_set() or ended.wait(_LOOK_S)):
+                with suppress(OSError, RiftwatchError):  # the producer tells of those itself
+                    if (now := self.layout()) is None or now.id != layout.id:
+                        logger.error("The topic %s was deleted, with whatever was not stored.", self.name)
+                        deleted.set()
+                        stop.set()
+
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            yield layout
+        finally:
+            ended.set()
+        if deleted.is_set():
+            raise RiftwatchError(f"start again to make {self.name} anew")
 
     def first_offsets(self, layout: Layout) -> list[int]:
         return self._offsets(layout, OffsetSpec.EARLIEST)
@@ -65,7 +100,7 @@ class Topic(AbstractContextManager["Topic"]):
     def next_message(self, partition: int, offset: int, end: int) -> int:
         """The offset of the first message at or after `offset`, or `end`. Not every offset holds one."""
         place, deadline = TopicPartition(self.name, partition), time.monotonic() + _ANSWER_WITHIN_S
-        with self.brokers.failures(), closing(self.consumer()) as consumer:
+        with self.brokers.failures(), closing(self.consumer(auto_offset_reset="earliest")) as consumer:
             consumer.assign([place])
             consumer.seek(place, offset)
             while time.monotonic() < deadline:
@@ -75,12 +110,13 @@ class Topic(AbstractContextManager["Topic"]):
                     return end
             raise errors.KafkaTimeoutError(f"no answer about offset {offset}")
 
-    def consumer(self, **settings: object) -> KafkaConsumer:
+    def consumer(self, auto_offset_reset: str = "none", **settings: object) -> KafkaConsumer:
+        """One that retention overtakes fails, where Kafka's own default is to skip without a word."""
         with self.brokers.failures():
             return KafkaConsumer(
                 **self.brokers.client_settings(),
                 enable_auto_commit=False,
-                auto_offset_reset="earliest",
+                auto_offset_reset=auto_offset_reset,
                 allow_auto_create_topics=False,
                 **settings,
             )

@@ -36,7 +36,9 @@ def test_a_worker_that_could_not_store_during_a_rebalance_goes_on(kafka, start, 
     first, usual = start(*worker), resource.getrlimit(resource.RLIMIT_FSIZE)
     wait_until(lambda: "Waiting for the topic" in first.said)
     resource.prlimit(first.process.pid, resource.RLIMIT_FSIZE, (4_000, usual[1]))  # room for its stderr
-    start("replay", simulated.posts, *on_topic, "--speed", 300_000)
+    start(
+        "replay", simulated.posts, "--debate", simulated.folder / "debate.toml", *on_topic, "--speed", 300_000
+    )
     wait_until(lambda: "too large" in first.said)
     second = start(*worker)
     wait_until(lambda: "Storing" in second.said)
@@ -51,7 +53,16 @@ def test_sigterm_ends_every_service_while_the_broker_is_down(own_kafka, start, s
     own_kafka.start()
     brokers, store = ["--brokers", own_kafka.address, "--topic"], tmp_path / "store"
     services = [
-        start("replay", simulated.posts, *brokers, topic, "--speed", 30_000),
+        start(
+            "replay",
+            simulated.posts,
+            "--debate",
+            simulated.folder / "debate.toml",
+            *brokers,
+            topic,
+            "--speed",
+            30_000,
+        ),
         start("worker", *brokers, topic, "--debate", simulated.folder / "debate.toml", "--store", store),
         start("collect", "stdin", *brokers, f"{topic}-2", stdin=subprocess.PIPE),
     ]

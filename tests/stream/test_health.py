@@ -61,7 +61,16 @@ def test_a_feed_and_a_worker_count_their_rows(require, kafka, topic, start, simu
 
 
 def test_lag_counts_messages_that_nobody_has_stored(kafka, topic, simulated):
-    replay = command("replay", simulated.posts, "--brokers", kafka.address, "--topic", topic)
+    replay = command(
+        "replay",
+        simulated.posts,
+        "--debate",
+        simulated.folder / "debate.toml",
+        "--brokers",
+        kafka.address,
+        "--topic",
+        topic,
+    )
     assert replay.returncode == 0, replay.stderr
     (port,) = free_ports(1)
     with serving_health(("127.0.0.1", port)), Topic(Brokers.from_environment(kafka.address), topic) as unread:

@@ -45,7 +45,7 @@ def with_column(message, name, values):
 
 
 def all_records(ours, layout):
-    consumer, records = ours.consumer(), []
+    consumer, records = ours.consumer("earliest"), []
     consumer.assign([TopicPartition(ours.name, 0)])
     while len(records) < ours.end_offsets(layout)[0]:
         records += [Record(0, m.offset, m.value) for polled in consumer.poll(500).values() for m in polled]
@@ -153,6 +153,6 @@ def test_replays_carry_their_deletions_however_many(store, kafka, topic, tmp_pat
         layout = ours.create(1)
         for lines in files:
             archive = open_archive(write_tweets(tmp_path / "a.jsonl", lines), Input())
-            replay([archive], ours, None, threading.Event(), unwatched)
+            replay([archive], ours, layout, None, threading.Event(), unwatched)
         Intake(store, ours, layout).append(all_records(ours, layout))
     assert tally(store.folder) == Tally(stored=1, notice=3_002, filtered=2)

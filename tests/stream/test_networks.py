@@ -114,6 +114,36 @@ def test_mastodon_stores_each_post_once_and_marks_what_it_missed(collect, store)
     assert TOKEN not in said
 
 
+def test_short_outages_of_mastodon_add_up_to_a_gap(collect, store):
+    script = [play(update(toot(200 * n, "ann", str(n + 1), "#CatsRule")), then="close") for n in range(4)]
+    with local_network(*script) as server:
+        feed = collect("mastodon", "--server", f"http://{server.address}")
+        wait_until(lambda: tally(store).stored == 4)
+        feed.stop()
+    assert gaps(store) == [(at_us(0), at_us(400))]
+
+
+def test_the_token_follows_mastodon_to_its_streaming_host(collect, store):
+    with local_network(refuse(401), play(update(toot(0, "ann", "1", "#CatsRule")))) as streaming:
+        moved = refuse(301, Location=f"http://{streaming.address}/api/v1/streaming")
+        with local_network(moved) as server:
+            feed = collect("mastodon", "--server", f"http://{server.address}")
+            wait_until(lambda: tally(store).stored or feed.process.poll())
+            feed.stop()
+    assert [call.headers.get("Authorization") for call in streaming.calls[:2]] == [None, f"Bearer {TOKEN}"]
+
+
+def test_a_large_frame_and_an_error_frame_stop_nothing(collect, store):
+    large = as_v2(skeet(1, "bob", "2", "hello", padding="a" * (5 << 20)))
+    error = {"$type": "error", "error": "ConsumerTooSlow"}
+    with local_network(play(large, as_v2(skeet(2, "ann", "1", "#CatsRule")), error)) as server:
+        feed = collect("bluesky", "--jetstream", f"ws://{server.address}{V2}")
+        wait_until(lambda: "connecting again" in feed.said)
+        feed.stop()
+    assert tally(store) == Tally(stored=1, filtered=1, notice=1)
+    assert int(server.calls[0].query["maxMessageSizeBytes"]) > 5 << 20
+
+
 def test_posts_and_deletions_go_through_kafka(start, kafka, topic, debate, store, tmp_path):
     on_topic = ["--brokers", kafka.address, "--topic", topic, "--debate", debate]
     posts = [skeet(1, "ann", "1", "#CatsRule"), skeet(2, "bob", "2", "#DogsRule")]

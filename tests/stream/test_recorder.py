@@ -110,11 +110,13 @@ def test_deletions_are_passed_on_only_for_what_was_kept(rig):
     assert rig.batch.notices == 4
 
 
-def test_a_deleted_toot_is_named_by_its_address_and_leaves_the_memory(rig):
+def test_a_deleted_toot_is_named_by_its_address_which_the_memory_never_shows(rig):
     rig.run(update(toot(1, "Queen", "77", "good morning")), network=MASTODON)
+    assert not any(b"a.example" in file.read_bytes() for file in rig.path.parent.iterdir())
     rig.run(*({"event": "delete", "payload": id} for id in ("76", "77")), network=MASTODON)
     assert rig.batch.deletions["id"].to_pylist() == ["https://a.example/s/77"]
-    assert not any(b"a.example/s/77" in file.read_bytes() for file in rig.path.parent.iterdir())
+    with open_memory(rig.path) as memory:
+        assert (memory.recall("77"), memory.take_visit(2**62)) == (None, None)
 
 
 def test_only_public_toots_are_kept_and_nothing_of_an_unreadable_one(rig):

@@ -20,8 +20,10 @@ def through_kafka(kafka, topic, start, tmp_path):
     on_topic, debate = ["--brokers", kafka.address, "--topic", topic], ["--debate", tmp_path / "debate.toml"]
 
     def work(setting, replay_knows=True):
-        debate[1].write_text(f"{TOML}[sentiment]\n{setting}")
-        start("replay", file, *on_topic, *(debate if replay_knows else [])).ends()
+        settings = f"{TOML}[sentiment]\n{setting}"
+        debate[1].write_text(settings if replay_knows else TOML)
+        start("replay", file, *on_topic, *debate).ends()
+        debate[1].write_text(settings)
         return start("worker", "--drain", *on_topic, *debate, "--store", tmp_path / "store")
 
     return work

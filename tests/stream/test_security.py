@@ -34,7 +34,9 @@ def test_every_client_can_log_in(kafka, topic, start, tmp_path, name):
     environment |= {"RIFTWATCH_BROKERS": address, "RIFTWATCH_TOPIC": topic}
     (tmp_path / "debate.toml").write_text(TOML)
     store = ["--debate", tmp_path / "debate.toml", "--store", tmp_path / "store"]
-    said = start("replay", write_posts(tmp_path / "a.csv", QUARREL), environment=environment).ends()
+    said = start(
+        "replay", write_posts(tmp_path / "a.csv", QUARREL), *store[:2], environment=environment
+    ).ends()
     collect = start(
         "collect", "kafka", "--from-topic", topic, "--topic", f"{topic}-2", "--drain", environment=environment
     )
@@ -52,7 +54,10 @@ def test_a_refusal_is_one_message_without_the_secret(kafka, start, tmp_path, wro
     address, environment = listener(kafka, "scram-512 over tls")
     environment |= variables(**wrong)
     posts = write_posts(tmp_path / "a.csv", QUARREL)
-    said = start("replay", posts, "--brokers", address, environment=environment).ends(status=2)
+    (debate := tmp_path / "debate.toml").write_text(TOML)
+    said = start("replay", posts, "--debate", debate, "--brokers", address, environment=environment).ends(
+        status=2
+    )
     assert cause in said
     assert said.count("\n") == 1
     assert environment["RIFTWATCH_KAFKA_PASSWORD"] not in said

@@ -8,10 +8,16 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 from kafka import KafkaAdminClient, KafkaProducer, TopicPartition
+from kafka.admin import ConfigResource
 
 import riftwatch
 from helpers import assert_same_results, command, tally, tweet, wait_until
+from riftwatch import RiftwatchError
 from riftwatch.results import Tally
+from riftwatch.store import Store
+from riftwatch.store.backup import copy_store
+from riftwatch_stream.brokers import Brokers
+from riftwatch_stream.topic import Topic
 
 ALL_STORED = Tally(stored=20_000)
 
@@ -21,7 +27,9 @@ def stack(kafka, topic, start, simulated, tmp_path):
     store, on_topic = tmp_path / "store", ["--brokers", kafka.address, "--topic", topic]
 
     def replay(*options, posts=simulated.posts, **settings):
-        return start("replay", posts, *on_topic, *options, **settings)
+        return start(
+            "replay", posts, "--debate", simulated.folder / "debate.toml", *on_topic, *options, **settings
+        )
 
     def worker(*options, debate=simulated.folder / "debate.toml", store=store, **settings):
         return start("worker", *on_topic, "--debate", debate, "--store", store, *options, **settings)
@@ -132,12 +140,12 @@ def test_a_restored_store_and_a_topic_made_anew(stack, simulated, topic, tmp_pat
         rows[number::3].to_csv(tmp_path / f"{number}.csv", index=False)
     stack.replay(posts=tmp_path / "0.csv").ends()
     stack.worker("--drain").ends()
-    shutil.copytree(stack.store, tmp_path / "backup")
+    assert command("backup", tmp_path / "backup", "--store", stack.store).returncode == 0
     stack.replay(posts=tmp_path / "1.csv").ends()
     stack.worker("--drain").ends()
 
     shutil.rmtree(stack.store)
-    shutil.copytree(tmp_path / "backup", stack.store)
+    assert "Repeat every `forget`" in command("restore", tmp_path / "backup", "--store", stack.store).stderr
     worker = stack.worker()
     wait_until(lambda: tally(stack.store).stored == 13_334)
 
@@ -147,6 +155,57 @@ def test_a_restored_store_and_a_topic_made_anew(stack, simulated, topic, tmp_pat
     wait_until(lambda: tally(stack.store).stored == 20_000)
     worker.stop()
     stack.ends_like_run()
+
+
+def test_a_backup_taken_while_services_run_catches_up_from_kafka(stack, tmp_path):
+    services = [stack.worker("--drain"), stack.monitor("--drain")]
+    wait_until(lambda: "Waiting for the topic" in services[0].said)
+    replay = stack.replay("--speed", 400_000)
+    wait_until(lambda: tally(stack.store).stored)
+    copy_store(Store.open(stack.store), tmp_path / "backup")
+    for service in [replay, *services]:
+        service.ends()
+    assert 0 < tally(tmp_path / "backup").stored < 20_000
+
+    shutil.rmtree(stack.store)
+    copy_store(Store.open(tmp_path / "backup"), stack.store)
+    stack.worker("--drain").ends()
+    stack.ends_like_run()
+
+
+def test_a_restored_store_reads_a_foreign_topic_again(stack, start, kafka, topic, simulated, tmp_path):
+    stack.admin.create_topics({topic: {"num_partitions": 1}}, wait_for_metadata=True)
+    source = ["--from-brokers", kafka.address, "--from-topic", topic, "--drain"]
+    target = ["--store", stack.store, "--debate", simulated.folder / "debate.toml"]
+    for id in (1, 2):
+        produce(kafka, topic, [json.dumps(tweet(id, ("7", "ann"), "hello")).encode()])
+        start("collect", "kafka", *source, *target).ends()
+        copy_store(Store.open(stack.store), tmp_path / f"backup-{id}")
+    shutil.rmtree(stack.store)
+    copy_store(Store.open(tmp_path / "backup-1"), stack.store)
+    start("collect", "kafka", *source, *target).ends()
+    assert tally(stack.store) == Tally(stored=2, duplicate=1)
+
+
+def test_a_topic_keeps_posts_for_30_days_and_a_replay_ends_with_it(stack, topic):
+    replay = stack.replay("--speed", 86_400)
+    wait_until(lambda: topic in stack.admin.list_topics())
+    found = stack.admin.describe_configs([ConfigResource("TOPIC", topic)])
+    assert found["topic"][topic]["retention.ms"]["value"] == str(30 * 86_400_000)
+    stack.admin.delete_topics([topic])
+    assert replay.process.wait(60) != 0
+    assert f"The topic {topic} was deleted" in replay.said
+
+
+def test_a_reader_that_retention_overtakes_does_not_skip(stack, kafka, topic):
+    with Topic(Brokers((kafka.address,)), topic) as theirs, closing(theirs.consumer()) as consumer:
+        theirs.create(1)
+        produce(kafka, topic, [b"lost", b"kept"])
+        consumer.assign([place := TopicPartition(topic, 0)])
+        stack.admin.delete_records({place: 1})
+        consumer.seek(place, 0)
+        with pytest.raises(RiftwatchError, match="removed"), theirs.brokers.failures():
+            wait_until(lambda: consumer.poll(100))
 
 
 def test_a_foreign_topic_is_collected_once_across_restarts(stack, start, kafka, topic, simulated):

@@ -41,6 +41,20 @@ class Generations(Generic[Manifest]):
     def table(self, name: str) -> pa.Table:
         return self._of_one_generation(lambda manifest: self._read(manifest, name))
 
+    def copy_to(self, folder: Path) -> None:
+        """The current generation, if there is one."""
+
+        def read(manifest: Manifest) -> tuple[Manifest, dict[str, pa.Table]]:
+            paths = list(self._path(manifest, "any").parent.iterdir())
+            tables = {path.stem: self._read(manifest, path.stem) for path in paths}
+            if self.manifest() != manifest:
+                raise FileNotFoundError  # some were gone before they could be listed
+            return manifest, tables
+
+        if self.manifest():
+            copy = Generations(folder, self._kind, self._writer, self._if_missing)
+            copy._switch_to(*self._of_one_generation(read))
+
     def _switch_to(self, manifest: Manifest, tables: Mapping[str, pa.Table]) -> None:
         for name, table in tables.items():
             with replacing(self._path(manifest, name)) as file:

@@ -53,12 +53,12 @@ class Store:
     @staticmethod
     def open(folder: Path, log_url: str | None = None) -> "Store":
         """`log_url` puts the log in a bucket. The folder remembers it."""
-        return Store(folder, _locate_log(folder, log_url))
+        return Store(folder, locate_log(folder, log_url))
 
     @staticmethod
     def open_or_create(folder: Path, settings: Settings, log_url: str | None = None) -> "Store":
         """A store that exists keeps its own settings, which the caller should compare."""
-        log = _locate_log(folder, log_url)
+        log = locate_log(folder, log_url)
         folder.mkdir(parents=True, exist_ok=True)
         found = (path for name in ("log", "derived", "checkpoints") for path in (folder / name).glob("*"))
         ours = [path for path in found if path.name != "_delta_log"]
@@ -169,7 +169,7 @@ def _read_settings(snapshot: Snapshot) -> tuple[Settings, str]:
     return settings, row["settings_digest"] or settings.digest()
 
 
-def _locate_log(folder: Path, url: str | None) -> Log:
+def locate_log(folder: Path, url: str | None) -> Log:
     pointer = folder / "log.url"
     known = pointer.read_text().strip() if pointer.is_file() else None
     if not (url := url or known):

@@ -3,15 +3,27 @@
 from collections.abc import Mapping, Sequence
 from urllib.parse import urlsplit
 
+import msgspec
+
 from riftwatch.reading.formats import bluesky, jetstream
 from riftwatch_stream.feeds.memory import Cursor
-from riftwatch_stream.feeds.network import Frame, Post
+from riftwatch_stream.feeds.network import MAX_FRAME_BYTES, Frame, Post
 
 _REWIND_US = 5_000_000  # times are not quite in order, and differ from server to server
 
 
+class _Error(msgspec.Struct):
+    """What v2 says before it hangs up, such as ConsumerTooSlow. The cursor makes up for it."""
+
+    error: str
+
+
+_decode_error = msgspec.json.Decoder(_Error).decode
+
+
 class Bluesky:
     platform = bluesky.PLATFORM
+    can_resume = True
     subscriptions: Sequence[Mapping[str, str]] = ()
 
     def __init__(self, url: str) -> None:
@@ -24,13 +36,18 @@ class Bluesky:
     def query(self, cursor: Cursor | None) -> list[tuple[str, str]]:
         """Both protocols take a time as the cursor."""
         query = [(self._collections, bluesky.POST), (self._collections, bluesky.REPOST)]
+        query.append(("maxMessageSizeBytes", str(MAX_FRAME_BYTES)))  # or each resumption would fail on it
         if cursor:
             exact = cursor.seq is not None and cursor.url == self.url
             query.append(("cursor", str(cursor.seq if exact else cursor.time_us - _REWIND_US)))
         return query
 
     def read(self, text: str) -> Frame:
-        event = self._read(text)
+        try:
+            event = self._read(text)
+        except msgspec.ValidationError:
+            _decode_error(text)
+            return Frame()
         frame = Frame(event.time_us, event.seq)
         if event.uri and (record := event.record):
             shares = record.subject.uri if record.subject else record.quoted

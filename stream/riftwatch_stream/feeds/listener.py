@@ -9,12 +9,13 @@ from http import HTTPStatus
 from typing import NamedTuple, TypeAlias
 
 import aiohttp
+import msgspec
 
 from riftwatch.errors import RiftwatchError
 from riftwatch_stream.feeds import backoff
-from riftwatch_stream.feeds.network import Network
+from riftwatch_stream.feeds.network import MAX_FRAME_BYTES, Network
 from riftwatch_stream.feeds.recorder import Recorder
-from riftwatch_stream.feeds.session import LINGER_S
+from riftwatch_stream.feeds.session import LINGER_S, Session
 from riftwatch_stream.service import logger
 
 Errand = Callable[[aiohttp.ClientSession], Awaitable[None]]  # run between batches
@@ -23,6 +24,7 @@ _Socket: TypeAlias = "aiohttp.ClientWebSocketResponse[bool]"
 _REQUEST_S = 15.0
 _MOST_FRAMES = 20_000  # in one batch
 _PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+_SECURE = ("wss", "https")
 
 
 class _Ending(NamedTuple):
@@ -37,13 +39,14 @@ class Listener:
         self,
         network: Network,
         recorder: Recorder,
+        session: Session,
         silence_s: float,
         stop: threading.Event,
         errands: Sequence[Errand] = (),
     ) -> None:
         self._network, self._recorder, self._errands = network, recorder, errands
-        self._silence_s, self._stop = silence_s, stop
-        self._has_connected = False
+        self._session, self._silence_s, self._stop = session, silence_s, stop
+        self._has_connected = self._has_missed = False
 
     def listen(self) -> None:
         failures = 0
@@ -67,16 +70,19 @@ class Listener:
             query, closing = network.query(self._recorder.cursor), aiohttp.ClientWSTimeout(ws_close=1.0)
             try:
                 socket = await stack.enter_async_context(
-                    client.ws_connect(network.url, params=query, timeout=closing)
+                    client.ws_connect(
+                        network.url, params=query, timeout=closing, max_msg_size=2 * MAX_FRAME_BYTES
+                    )
                 )
                 for subscription in network.subscriptions:
                     await socket.send_json(subscription)
             except aiohttp.ClientResponseError as refusal:
-                why = self._weigh(refusal.status)
+                why = self._follow(refusal) or self._weigh(refusal.status)
                 return _Ending(why, backoff.asked_wait_s(refusal.status, refusal.headers or {}))
             except (aiohttp.ClientError, OSError) as error:
                 return _Ending(f"could not be reached ({type(error).__name__})")
             self._has_connected = True
+            self._has_missed = not network.can_resume
             logger.info("Listening to %s.", network.url)
             return await self._receive(client, socket)
 
@@ -84,6 +90,8 @@ class Listener:
         silent_s = 0.0  # counts only the time spent listening
         while not (socket.closed or self._stop.is_set()):
             texts = await _gather(socket)
+            if self._has_missed:
+                self._mark_outage(texts)
             self._recorder.update(texts)
             silent_s = 0.0 if texts else silent_s + LINGER_S
             if silent_s >= self._silence_s:
@@ -91,6 +99,29 @@ class Listener:
             for errand in self._errands:
                 await errand(client)
         return _Ending("closed the connection")
+
+    def _mark_outage(self, texts: list[str]) -> None:
+        """However short it was, the log shows it, so that many short ones can add up to a gap."""
+        cursor, newest_us = self._recorder.cursor, 0
+        for text in texts:
+            with suppress(msgspec.DecodeError, RecursionError):
+                newest_us = max(newest_us, self._network.read(text).time_us)
+        self._has_missed = cursor is not None and newest_us <= cursor.time_us  # a straggler says nothing
+        if cursor and not self._has_missed:
+            self._recorder.save()
+            self._session.leap_to(min(newest_us, time.time_ns() // 1000))
+
+    def _follow(self, refusal: aiohttp.ClientResponseError) -> str | None:
+        """Mastodon redirects to its streaming host, and aiohttp leaves the token behind on the way."""
+        if refusal.status != HTTPStatus.UNAUTHORIZED or not refusal.history:
+            return None
+        asked, reached = refusal.history[0].url, refusal.request_info.url
+        if asked.scheme in _SECURE and reached.scheme not in _SECURE:
+            raise RiftwatchError(f"{self._network.url} redirects to an address without TLS; give --streaming")
+        if reached.origin() == asked.origin():
+            return None
+        self._network.url = str(reached.with_query(None).with_user(None))
+        return "is where the server streams from"
 
     def _weigh(self, status: int) -> str:
         """Raises if trying again cannot help."""

@@ -29,6 +29,7 @@ _decode_status = msgspec.json.Decoder(mastodon.Status).decode
 
 class Mastodon:
     platform = mastodon.PLATFORM
+    can_resume = False
 
     def __init__(self, host_url: str, token: str, terms: Sequence[str]) -> None:
         hashtags = sorted({found[1] for term in terms if (found := re.fullmatch(r"#?(\w+)", term))})

@@ -52,7 +52,7 @@ class Threads:
 
     async def _fetch(self, client: aiohttp.ClientSession, name: str) -> list[str]:
         async with client.get(f"{self._server}/api/v1/statuses/{quote(name, safe='')}/context") as response:
-            if response.status == HTTPStatus.NOT_FOUND:  # deleted
+            if response.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):  # deleted
                 return []
             response.raise_for_status()
             context = msgspec.json.decode(await response.read(), type=_Context)

@@ -7,14 +7,17 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import filelock
+
 from riftwatch.errors import RiftwatchError
+from riftwatch.store.backup import LOCK_WAIT_S
 
 _SCHEMA = """
-    PRAGMA locking_mode = EXCLUSIVE;
+    PRAGMA cache_spill = OFF;
     PRAGMA secure_delete = ON;
     PRAGMA journal_mode = TRUNCATE;
-    BEGIN EXCLUSIVE;
-    CREATE TABLE IF NOT EXISTS kept (key BLOB PRIMARY KEY, draws INTEGER, post_id TEXT) WITHOUT ROWID;
+    BEGIN;
+    CREATE TABLE IF NOT EXISTS kept (key BLOB PRIMARY KEY, draws INTEGER, post_id BLOB) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS cursor (only INTEGER PRIMARY KEY, time_us INTEGER, seq INTEGER, url TEXT);
     CREATE TABLE IF NOT EXISTS visits (due_us INTEGER, name TEXT, PRIMARY KEY (due_us, name)) WITHOUT ROWID;
     COMMIT;
@@ -38,12 +41,16 @@ class Visit(NamedTuple):
 
 
 class Memory:
-    """On disk, so it needs SQLite's 2 MB cache however much it holds. Nothing lasts until `save`."""
+    """On disk, so it needs SQLite's 2 MB cache however much it holds. Nothing lasts until `save`.
+
+    A transaction is always open, which spares each look-up the locks. A backup can read beside it.
+    """
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         database.executescript(_SCHEMA)
         self._execute = database.cursor().execute
+        self._execute("BEGIN")
 
     def cursor(self) -> Cursor | None:
         row = self._execute("SELECT time_us, seq, url FROM cursor").fetchone()
@@ -51,13 +58,15 @@ class Memory:
 
     def recall(self, name: str) -> Kept | None:
         row = self._execute("SELECT draws, post_id FROM kept WHERE key = ?", (_key(name),)).fetchone()
-        return Kept(*row) if row else None
+        return Kept(row[0], _masked(row[1], name).decode() or None) if row else None
 
     def keep(self, name: str, kept: Kept) -> None:
-        self._execute("REPLACE INTO kept VALUES (?, ?, ?)", (_key(name), *kept))
+        post_id = _masked((kept.post_id or "").encode(), name)
+        self._execute("REPLACE INTO kept VALUES (?, ?, ?)", (_key(name), kept.draws, post_id))
 
     def forget(self, name: str) -> None:
         self._execute("DELETE FROM kept WHERE key = ?", (_key(name),))
+        self._execute("DELETE FROM visits WHERE name = ?", (name,))
 
     def plan(self, visit: Visit) -> None:
         self._execute("REPLACE INTO visits VALUES (?, ?)", visit)
@@ -73,6 +82,7 @@ class Memory:
     def save(self, cursor: Cursor) -> None:
         self._execute("REPLACE INTO cursor VALUES (1, ?, ?, ?)", cursor)
         self._database.commit()
+        self._execute("BEGIN")
 
 
 @contextmanager
@@ -80,12 +90,24 @@ def open_memory(path: Path) -> Iterator[Memory]:
     """One process at a time may have it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with closing(sqlite3.connect(path, timeout=0)) as database:
+        with (
+            filelock.FileLock(path.with_suffix(".lock"), blocking=False),
+            closing(sqlite3.connect(path, timeout=LOCK_WAIT_S)) as database,
+        ):
             yield Memory(database)
+    except filelock.Timeout as error:
+        raise RiftwatchError(f"{path}: another `collect` is using it") from error
     except sqlite3.DatabaseError as error:
-        in_use = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-        raise RiftwatchError(f"{path}: {'another `collect` is using it' if in_use else error}") from error
+        raise RiftwatchError(f"{path}: {error}") from error
 
 
 def _key(name: str) -> bytes:
     return hashlib.blake2s(name.encode(), digest_size=12).digest()
+
+
+def _masked(address: bytes, name: str) -> bytes:
+    """An address holds its author's handle. Only the post's name, which is kept as a hash, unmasks it."""
+    if not address:
+        return address
+    mask = hashlib.shake_128(name.encode()).digest(len(address))
+    return (int.from_bytes(address) ^ int.from_bytes(mask)).to_bytes(len(address))

@@ -7,6 +7,8 @@ import msgspec
 
 from riftwatch_stream.feeds.memory import Cursor
 
+MAX_FRAME_BYTES = 16 << 20
+
 
 class Post(msgspec.Struct, gc=False):
     """As much of one as the sieve needs. Other posts are named as the feed names them."""
@@ -36,6 +38,7 @@ class Frame(msgspec.Struct, gc=False):
 class Network(Protocol):
     platform: str
     url: str
+    can_resume: bool  # whether it repeats what was missed
     headers: Mapping[str, str]
     subscriptions: Sequence[Mapping[str, str]]  # sent as JSON on connecting
 
