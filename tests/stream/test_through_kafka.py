@@ -159,11 +159,11 @@ def test_a_restored_store_and_a_topic_made_anew(stack, simulated, topic, tmp_pat
 
 def test_a_backup_taken_while_services_run_catches_up_from_kafka(stack, tmp_path):
     services = [stack.worker("--drain"), stack.monitor("--drain")]
-    wait_until(lambda: "Waiting for the topic" in services[0].said)
-    replay = stack.replay("--speed", 400_000)
+    replay = stack.replay("--speed", 40_000)
     wait_until(lambda: tally(stack.store).stored)
     copy_store(Store.open(stack.store), tmp_path / "backup")
-    for service in [replay, *services]:
+    replay.stop(status=1)
+    for service in [stack.replay(), *services]:
         service.ends()
     assert 0 < tally(tmp_path / "backup").stored < 20_000
 
