@@ -1,5 +1,7 @@
 """The `riftwatch` command."""
 
+import gc
+import os
 import sys
 import warnings
 
@@ -60,9 +62,18 @@ def riftwatch() -> None:
 
 
 def main() -> None:
+    _tune_process()
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         riftwatch()
     except (RiftwatchError, OSError) as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python would search all the libraries' objects for garbage on its way out
+
+
+def _tune_process() -> None:
+    """Before any library loads. Data lives in large arrays, which are soon freed and needed again."""
+    gc.set_threshold(200_000)
+    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "2000")  # in ms, until Arrow gives memory back

@@ -8,14 +8,9 @@ from riftwatch.compiled import Array, Column, whole
 
 def grown(array: Array, rows: int, fill: int = 0) -> Array:
     """`array` itself if it has `rows` rows, else a longer copy, with room to spare."""
-    return array if rows <= len(array) else resized(array, max(rows, len(array) * 3 // 2), fill)
-
-
-def resized(array: Array, rows: int, fill: int = 0) -> Array:
-    """`array`, filled up to `rows` rows. Zeros take no memory until they are written over."""
-    if rows == len(array):
+    if rows <= len(array):
         return array
-    longer = np.zeros((rows, *array.shape[1:]), array.dtype)
+    longer = np.zeros((max(rows, 2 * len(array)), *array.shape[1:]), array.dtype)  # no memory until written
     longer[: len(array)] = array
     if fill:
         longer[len(array) :] = fill

@@ -14,7 +14,7 @@ from riftwatch.store.view import EVER, PostView
 from riftwatch.threads import read_ahead
 
 # Saving takes time in proportion to the state, so each stretch is also as long as all before it.
-CHECKPOINT_POSTS = 1_000_000
+CHECKPOINT_POSTS = 2_000_000
 
 
 class Follower:

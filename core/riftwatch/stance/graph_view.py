@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from riftwatch.arrays import grown
-from riftwatch.compiled import Array, kernel
+from riftwatch.compiled import Array, kernel, prefetch
 from riftwatch.stance.evidence import FIRST_LINK
-from riftwatch.stance.memory import LINKS, SIZE, START, Memory
+from riftwatch.stance.memory import LINKS, SIZE, START, Memory, fetch_ahead
 
 STRENGTH = 3.0  # the log-odds given by one link that is known to belong to a side
 DOUBT = 4.0  # imagined votes for no side, which keep a rare link from counting in full
@@ -46,6 +46,7 @@ def _count(
     accounts: Array, labels: Array, sign: int, shelves: Array, features: Array, votes: Array, totals: Array
 ) -> None:
     for row, account in enumerate(accounts):
+        fetch_ahead(accounts, row, shelves, features, LINKS)
         if labels[row] >= 0:
             start, size = shelves[2 * account + LINKS, START], shelves[2 * account + LINKS, SIZE]
             for place in range(start, start + size):
@@ -69,6 +70,10 @@ def _gather(
     mass, shares = np.zeros(side_count), np.zeros(side_count)
     for row, account in enumerate(accounts):
         start, size = shelves[2 * account + LINKS, START], shelves[2 * account + LINKS, SIZE]
+        fetch_ahead(accounts, row, shelves, features, LINKS)
+        for place in range(start, start + size):
+            prefetch(votes, features[place] - FIRST_LINK)
+            prefetch(holders, features[place])
         support = 0.0
         for place in range(start, start + size):
             total = 0.0

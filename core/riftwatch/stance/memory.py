@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from riftwatch.arrays import distinct, grown
-from riftwatch.compiled import Array, Ragged, kernel
+from riftwatch.compiled import Array, Ragged, kernel, prefetch
 from riftwatch.stance.evidence import FIRST_ACCOUNT_LINK
 
 WORDS, LINKS = range(2)  # account a has shelves 2a + WORDS and 2a + LINKS
@@ -18,6 +18,7 @@ START, SIZE = range(2)
 # Most accounts say little, so shelves come in several lengths, and one that is outgrown is reused.
 _LENGTHS = np.array([0, 2, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, SHELF_LIMIT])
 _LENGTH_FOR = _LENGTHS[np.searchsorted(_LENGTHS, np.arange(SHELF_LIMIT + 1))]
+_AHEAD = 6  # shelves lie all over memory, so each is fetched this many turns early
 _END = 0  # of a list of free shelves; no shelf starts there
 
 
@@ -103,6 +104,15 @@ def shelves_of(accounts: Array) -> Array:
 
 
 @kernel
+def fetch_ahead(accounts: Array, row: int, shelves: Array, features: Array, kind: int) -> None:
+    last = len(accounts) - 1
+    prefetch(shelves, 2 * accounts[min(row + 2 * _AHEAD, last)] + kind)
+    start = shelves[2 * accounts[min(row + _AHEAD, last)] + kind, START]
+    prefetch(features, start)
+    prefetch(features, start + 16)
+
+
+@kernel
 def _remember(
     order: Array,
     offsets: Array,
@@ -113,29 +123,30 @@ def _remember(
     free: Array,
     holders: Array,
 ) -> int:
-    """`order` holds shelf << 32 | row, ascending. While a feature is on `kept`, its count is negated."""
-    kept = np.empty(SHELF_LIMIT, np.uint32)
+    """`order` holds shelf << 32 | row, ascending. While a new feature is on `kept`, its count is negated."""
+    kept = np.empty(SHELF_LIMIT + 1, np.uint32)
     at = len(order) - 1
     while at >= 0:
+        prefetch(shelves, order[max(at - 2 * _AHEAD, 0)] >> 32)
+        prefetch(features, shelves[order[max(at - _AHEAD, 0)] >> 32, START])
+        prefetch(fresh, offsets[order[max(at - _AHEAD, 0)] & 0xFFFFFFFF])
         shelf, size = order[at] >> 32, 0
         while at >= 0 and order[at] >> 32 == shelf:
             row = order[at] & 0xFFFFFFFF
-            for feature in fresh[offsets[row] : offsets[row + 1]]:
-                if size < SHELF_LIMIT and holders[feature] >= 0:
-                    holders[feature] = -(holders[feature] + 1)
-                    kept[size] = feature
+            for place in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+                if size < SHELF_LIMIT and holders[fresh[place]] >= 0:
+                    holders[fresh[place]] = -(holders[fresh[place]] + 1)
+                    kept[size] = fresh[place]
                     size += 1
             at -= 1
-        start, old_size = int(shelves[shelf, START]), shelves[shelf, SIZE]
-        for feature in features[start : start + old_size]:
-            if holders[feature] < 0:
-                holders[feature] += 1  # counted before, and again above
-            elif size < SHELF_LIMIT:
-                holders[feature] = -holders[feature]
-                kept[size] = feature
-                size += 1
-            else:
-                holders[feature] -= 1
+        new, start, old_size = size, int(shelves[shelf, START]), shelves[shelf, SIZE]
+        for place in range(np.uint64(start), np.uint64(start + old_size)):
+            feature = features[place]
+            count = holders[feature]
+            # Written, then kept or not: a branch here would often be mispredicted.
+            kept[np.uint64(size)], stays = feature, (count >= 0) & (size < SHELF_LIMIT)
+            holders[feature] = count + (count < 0) - ((count >= 0) & (not stays))  # repeated, or pushed out
+            size += stays
         length, old_length = _LENGTH_FOR[size], _LENGTH_FOR[old_size]
         if length != old_length:
             if old_length:
@@ -145,8 +156,9 @@ def _remember(
                 start, used = used, used + length
             else:
                 free[length] = features[start]
-        for place in range(size):
-            features[start + place] = kept[place]
+        for place in range(np.uint64(size)):
+            features[np.uint64(start) + place] = kept[place]
+        for place in range(new):
             holders[kept[place]] = -holders[kept[place]]
         shelves[shelf, START], shelves[shelf, SIZE] = start, size
     return used

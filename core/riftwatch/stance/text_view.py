@@ -5,13 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from riftwatch.arrays import grown
-from riftwatch.compiled import Array, kernel
-from riftwatch.stance.memory import LINKS, SHELF_LIMIT, SIZE, START, WORDS, Memory
+from riftwatch.compiled import Array, kernel, prefetch
+from riftwatch.stance.memory import LINKS, SHELF_LIMIT, SIZE, START, WORDS, Memory, fetch_ahead
 
 LEARNING_RATE = 0.5
 DECAY = 0.02  # of a weight each time it is taught, so that a few seeds cannot be learnt by heart
-
-_LOG_OF_NEXT = np.log(np.arange(1, 4097, dtype=np.float32))  # most features have few holders
 
 
 @dataclass
@@ -44,20 +42,26 @@ def _predict_and_learn(
 ) -> Array:
     side_count = weights.shape[1]
     logits = np.zeros((side_count, len(accounts)), np.float32)
-    held = np.empty(2 * SHELF_LIMIT, np.uint32)
     idf = np.empty(2 * SHELF_LIMIT, np.float32)
-    log_population = np.float32(np.log(2 + population))
+    held, counts = np.empty((2, 2 * SHELF_LIMIT), np.uint32)
+    log_population = _log(np.float32(2 + population))
     for row, account in enumerate(accounts):
-        size, square = 0, np.float32(1e-9)
+        fetch_ahead(accounts, row, shelves, features, WORDS)
+        fetch_ahead(accounts, row, shelves, features, LINKS)
+        size = np.uint64(0)
         for shelf in (2 * account + WORDS, 2 * account + LINKS):
-            for place in range(shelves[shelf, START], shelves[shelf, START] + shelves[shelf, SIZE]):
-                feature = features[place]
-                count = holders[feature]
-                if count > 1:  # what only one account says tells nothing about any other
-                    log = _LOG_OF_NEXT[count] if count < len(_LOG_OF_NEXT) else np.log(np.float32(count + 1))
-                    held[size], idf[size] = feature, log_population - log
-                    square += idf[size] * idf[size]
-                    size += 1
+            start = np.uint64(shelves[shelf, START])
+            for place in range(start, start + shelves[shelf, SIZE]):
+                held[size], counts[size] = features[place], holders[features[place]]
+                prefetch(weights, features[place])
+                size += np.uint64(1)
+        for place in range(size):  # what only one account says tells nothing about any other
+            idf[place] = (log_population - _log(np.float32(counts[place] + 1))) * np.float32(
+                counts[place] > 1
+            )
+        square = np.float32(1e-9)
+        for place in range(size):
+            square += idf[place] * idf[place]
         scale = np.float32(1) / np.sqrt(square)
         for side in range(side_count):
             total = np.float32(0)
@@ -75,3 +79,9 @@ def _predict_and_learn(
                 weight = weights[held[place], side]
                 weights[held[place], side] = weight + idf[place] * scale * (step - DECAY * weight)
     return logits
+
+
+@kernel
+def _log(number: np.float32) -> np.float32:
+    """ln to within 0.06, plus a constant: a float's bits, read as an integer. It is many times cheaper."""
+    return np.float32(np.float32(number).view(np.int32)) * np.float32(np.log(2) / 2**23)

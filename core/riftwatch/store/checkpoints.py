@@ -12,7 +12,6 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
-from riftwatch.arrays import resized
 from riftwatch.compiled import Array
 from riftwatch.files import replacing
 
@@ -20,6 +19,7 @@ State = TypeVar("State")
 
 KEPT = 4
 _ROWS_AT_ONCE = 1 << 14
+_BYTES_AT_ONCE = 1 << 20
 
 
 class Checkpoint(NamedTuple):
@@ -56,20 +56,20 @@ class Checkpoints:
             return len(arrays) - 1, len(array)
 
         outline = msgspec.json.encode(state, enc_hook=set_aside)
-        with replacing(self._folder / checkpoint.file_name) as file:
+        with replacing(self._folder / checkpoint.file_name, durable=False) as file:  # zip has checksums
             np.savez(file, *arrays, outline=np.frombuffer(outline, np.uint8), allow_pickle=False)
         self._thin()
 
     def load(self, checkpoint: Checkpoint, kind: type[State]) -> State | None:
         """None if the file is damaged or gone, which costs only time."""
         try:
-            with (self._folder / checkpoint.file_name).open("rb") as file, np.load(file) as arrays:
+            with zipfile.ZipFile(self._folder / checkpoint.file_name) as archive:
 
                 def fetch(_: type, place: tuple[int, int]) -> Array:
                     number, rows = place
-                    return resized(arrays[f"arr_{number}"], rows)
+                    return _read(archive, f"arr_{number}", rows)
 
-                return msgspec.json.decode(arrays["outline"].tobytes(), type=kind, dec_hook=fetch)
+                return msgspec.json.decode(_read(archive, "outline").tobytes(), type=kind, dec_hook=fetch)
         except FileNotFoundError:  # the lock's holder has just thinned it out
             return None
         except (zipfile.BadZipFile, EOFError, KeyError, ValueError):
@@ -84,9 +84,21 @@ class Checkpoints:
             self.discard(saved[int(gains.argmin())].__eq__)
 
 
+def _read(archive: zipfile.ZipFile, name: str, rows: int = 0) -> Array:
+    """Straight into an array that has its spare room again; `np.load` would need it twice in memory."""
+    with archive.open(f"{name}.npy") as file:
+        np.lib.format.read_magic(file)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        array = np.zeros((max(rows, shape[0]), *shape[1:]), dtype)
+        content = array[: shape[0]].reshape(-1).view(np.uint8)
+        for start in range(0, len(content), _BYTES_AT_ONCE):
+            content[start : start + _BYTES_AT_ONCE] = np.frombuffer(file.read(_BYTES_AT_ONCE), np.uint8)
+    return array
+
+
 def _without_spare_room(array: Array) -> Array:
     """Growing arrays end in many zeros."""
     rows = len(array)
     while rows > _ROWS_AT_ONCE and not array[rows - _ROWS_AT_ONCE : rows].view(np.uint8).any():
         rows -= _ROWS_AT_ONCE
-    return array[:rows]
+    return np.ascontiguousarray(array[:rows])

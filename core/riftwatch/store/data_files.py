@@ -64,6 +64,7 @@ def write_data_file(storage: Storage, record: str, rows: pa.Table) -> DataFile:
         rows.select([name for name in rows.column_names if rows[name].null_count < len(rows)]),
         content,
         compression="zstd",
+        compression_level=dict.fromkeys(["evidence", "rank"], -100),  # hashes repay no effort
         use_dictionary=_FEW_VALUES,
         write_statistics=["created_at"],
         store_schema=False,
