@@ -13,7 +13,7 @@ from riftwatch.hashing import hash_rows
 from riftwatch.identity import id_scope, rank
 from riftwatch.posts import POSTS, Batch
 from riftwatch.progress import Progress, unwatched
-from riftwatch.reading.archive import Archive
+from riftwatch.reading.archive import Archive, stretches
 from riftwatch.threads import map_ahead
 
 MOST_POSTS = 300_000
@@ -75,15 +75,13 @@ def _keyed(posts: pa.Table, accounts: Array) -> pa.Table:
 def read_sample(archives: Sequence[Archive], progress: Progress = unwatched) -> tuple[Sample, set[str]]:
     """Also returns notes for the user."""
     sampler, notes, rejected = Sampler(), set[str](), 0
-    done, size = 0, sum(archive.size for archive in archives)
-    for archive in archives:
-        for batch, read in map_ahead(lambda block: (block.parse(), block.bytes_done), archive.blocks()):
-            sampler.update(batch.posts)
-            notes |= batch.notes
-            rejected += len(batch.rejects)
-            progress("Reading", done + read, size)
-        done += archive.size
-        notes.update(archive.container.notes)
+    size = sum(archive.size for archive in archives)
+    for batch, done in map_ahead(lambda stretch: (stretch.parse(), stretch.bytes_done), stretches(archives)):
+        sampler.update(batch.posts)
+        notes |= batch.notes
+        rejected += len(batch.rejects)
+        progress("Reading", done, size)
+    notes.update(*(archive.container.notes for archive in archives))
     if rejected:
         notes.add(f"Rows that could not be read: {rejected:,}. `riftwatch inspect` says why.")
     return sampler.snapshot(), notes

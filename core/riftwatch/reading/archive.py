@@ -1,7 +1,7 @@
 """A file of posts, and its blocks."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -44,3 +44,31 @@ class Archive:
 
     def _parse(self, part: Slice) -> Batch:
         return normalise(part.extract(), str(self.path), self.day_order.day_first, self.score)
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Consecutive blocks of one file or of many, so that small files share the fixed cost of each step."""
+
+    blocks: list[Block]
+    bytes_done: int  # of all the files, up to here
+
+    def parse(self) -> Batch:
+        batch = Batch.join([block.parse() for block in self.blocks])
+        return replace(batch, posts=batch.posts.combine_chunks())
+
+
+def stretches(archives: Iterable[Archive]) -> Iterator[Stretch]:
+    """Every row of some files, in order."""
+    blocks: list[Block] = []
+    weight = bytes_before = bytes_done = 0
+    for archive in archives:
+        for block in archive.blocks():
+            if blocks and weight + block.weight > BLOCK_BYTES:
+                yield Stretch(blocks, bytes_done)
+                blocks, weight = [], 0
+            blocks.append(block)
+            weight, bytes_done = weight + block.weight, bytes_before + block.bytes_done
+        bytes_before += archive.size
+    if blocks:
+        yield Stretch(blocks, bytes_before)

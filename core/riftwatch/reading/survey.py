@@ -1,7 +1,7 @@
 """What some files hold. Only hashes are kept, so the files may be far larger than memory."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -15,7 +15,7 @@ from riftwatch.debate import Debate
 from riftwatch.hashing import hash_rows
 from riftwatch.identity import id_scope
 from riftwatch.posts import Batch
-from riftwatch.reading.archive import Archive, Block
+from riftwatch.reading.archive import Archive, Stretch, stretches
 from riftwatch.reading.cells import flags
 from riftwatch.reading.hash_set import HashSet
 from riftwatch.reading.relations import KINDS
@@ -71,22 +71,16 @@ def survey(
     """`on_progress` is told how many more bytes of the files have been read."""
     tally, scorer = _Tally(debate or _NO_DEBATE), Scorer(debate or _NO_DEBATE)
 
-    def scored(item: tuple[Block, int]) -> tuple[Batch, pa.Table, int]:
-        batch = item[0].parse()
-        return batch, scorer.score(batch.posts), item[1]
+    def scored(stretch: Stretch) -> tuple[Batch, pa.Table, int]:
+        batch = stretch.parse()
+        return batch, scorer.score(batch.posts), stretch.bytes_done
 
-    for batch, posts, new_bytes in map_ahead(scored, _blocks(archives)):
+    told = 0
+    for batch, posts, bytes_done in map_ahead(scored, stretches(archives)):
         tally.update(batch, posts)
-        on_progress(new_bytes)
+        on_progress(bytes_done - told)
+        told = bytes_done
     return tally.snapshot(archives)
-
-
-def _blocks(archives: Sequence[Archive]) -> Iterator[tuple[Block, int]]:
-    for archive in archives:
-        done = 0
-        for block in archive.blocks():
-            yield block, block.bytes_done - done
-            done = block.bytes_done
 
 
 class _Tally:
