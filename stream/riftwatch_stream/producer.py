@@ -16,6 +16,7 @@ from riftwatch_stream.topic import Topic
 
 _IN_FLIGHT = 32
 _COMPLAIN_S = 10
+_HOPELESS_BYTES = 2 * MAX_MESSAGE_BYTES  # posts seldom compress to half, so these are split without a try
 
 
 class Outlet(Protocol):
@@ -70,8 +71,9 @@ class TopicOutlet(AbstractContextManager["TopicOutlet"]):
         self._producer.close(timeout=1)
 
     def send(self, message: Message) -> None:
-        value = encode(message)
-        if len(value) > MAX_MESSAGE_BYTES:
+        posts = message.batch.posts
+        is_far_too_large = len(posts) > 1 and posts.nbytes > _HOPELESS_BYTES
+        if is_far_too_large or len(value := encode(message)) > MAX_MESSAGE_BYTES:
             for part in _smaller(message):
                 self.send(part)
             return

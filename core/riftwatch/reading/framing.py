@@ -21,7 +21,7 @@ _QUOTE: Any = np.int64(ord('"'))
 
 # The C library searches and copies several times as fast as a compiled loop over the bytes.
 _memchr = numba.types.ExternalFunction("memchr", numba.uintp(numba.uintp, numba.intc, numba.uintp))
-_memcpy = numba.types.ExternalFunction("memcpy", numba.uintp(numba.uintp, numba.uintp, numba.uintp))
+memcpy = numba.types.ExternalFunction("memcpy", numba.uintp(numba.uintp, numba.uintp, numba.uintp))
 
 
 class Dialect(NamedTuple):
@@ -59,7 +59,7 @@ def gather(data: Array, spans: Array) -> pa.Array:
 
 
 @kernel
-def _find(data: Array, byte: int, start: int, end: int) -> int:
+def find_byte(data: Array, byte: int, start: int, end: int) -> int:
     """The place of the first such byte from `start`, or `end`."""
     address = np.int64(data.ctypes.data)
     found = np.int64(_memchr(address + start, byte, end - start))
@@ -73,7 +73,7 @@ def _frame(
     count = start = line = _ZERO
     quoting = True
     while start < len(data) and count < len(rows):
-        first_end = _find(data, dialect.newline, start, len(data))
+        first_end = find_byte(data, dialect.newline, start, len(data))
         verdict, end, lines = _row(data, start, first_end, dialect, quoting, fields[count])
         if verdict == _UNCLOSED and not final and end - start <= max_bytes:
             break
@@ -108,7 +108,7 @@ def _row(
             if right == len(data):
                 return _UNCLOSED, right, lines
             while line_end < right:
-                line_end, lines = _find(data, dialect.newline, line_end + 1, len(data)), lines + 1
+                line_end, lines = find_byte(data, dialect.newline, line_end + 1, len(data)), lines + 1
             at = right + 1
             while at < line_end and (data[at] == _SPACE or data[at] == _CR):
                 at += 1
@@ -116,7 +116,7 @@ def _row(
                 return STRAY_QUOTE, line_end, lines
         else:
             left, doubled = at, False
-            right = at = _find(data, dialect.delimiter, at, line_end)
+            right = at = find_byte(data, dialect.delimiter, at, line_end)
             while at == line_end and right > left and data[right - 1] == _CR:
                 right -= 1
 
@@ -136,9 +136,9 @@ def _row(
 @kernel
 def _closing_quote(data: Array, start: int) -> tuple[int, bool]:
     """Its place, or the length of the data, and whether doubled quotes come before it."""
-    at, doubled = _find(data, _QUOTE, start, len(data)), False
+    at, doubled = find_byte(data, _QUOTE, start, len(data)), False
     while at < len(data) and data[at + 1] == _QUOTE:  # the data ends in a newline, never in a quote
-        at, doubled = _find(data, _QUOTE, at + 2, len(data)), True
+        at, doubled = find_byte(data, _QUOTE, at + 2, len(data)), True
     return at, doubled
 
 
@@ -148,8 +148,8 @@ def _gather(data: Array, spans: Array, offsets: Array, values: Array) -> None:
     for row in range(len(spans)):
         at, end, doubled = _ZERO + spans[row, 0], _ZERO + spans[row, 1], spans[row, 2]
         while at < end:
-            stop = _find(data, _QUOTE, at, end - 1) + 1 if doubled else end
-            _memcpy(np.int64(values.ctypes.data) + size, np.int64(data.ctypes.data) + at, stop - at)
+            stop = find_byte(data, _QUOTE, at, end - 1) + 1 if doubled else end
+            memcpy(np.int64(values.ctypes.data) + size, np.int64(data.ctypes.data) + at, stop - at)
             size += stop - at
             at = stop + 1  # past the second quote of a pair
         offsets[row + 1] = size

@@ -16,7 +16,8 @@ from riftwatch.reading import reasons
 from riftwatch.reading.cells import flags, without
 from riftwatch.reading.extract import Container, Extract, Slice
 from riftwatch.reading.formats.layout import canonical
-from riftwatch.reading.json_rows import MISFIT, mend
+from riftwatch.reading.formats.shape import MISFIT
+from riftwatch.reading.json_rows import mend
 from riftwatch.reading.names import tidy
 
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$"

@@ -5,11 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from riftwatch.compiled import Array, kernel
 from riftwatch.posts import Batch
 from riftwatch.reading.extract import Container, Extract, Slice
 from riftwatch.reading.formats import SHAPES
 from riftwatch.reading.formats.shape import Shape
+from riftwatch.reading.framing import find_byte
 from riftwatch.reading.json_rows import extract_rows, shapes_beside, shapes_of
+from riftwatch.reading.json_values import Rows
 from riftwatch.reading.limits import BLOCK_ROWS
 from riftwatch.reading.normalise import normalise
 from riftwatch.reading.text_file import TextFile
@@ -53,4 +56,18 @@ def _bounded(data: bytes, newline: bytes) -> Iterator[tuple[bytes, int]]:
 
 
 def _extract(data: bytes, newline: bytes, first_position: int, shapes: Sequence[Shape]) -> Extract:
-    return extract_rows(data.split(newline), first_position, shapes)
+    return extract_rows(
+        Rows(data, _spans(np.frombuffer(data, np.uint8), ord(newline))), first_position, shapes
+    )
+
+
+@kernel
+def _spans(data: Array, newline: int) -> Array:
+    """The start and end of each line."""
+    edges = [-1]
+    while edges[-1] + 1 < len(data):
+        edges.append(find_byte(data, newline, edges[-1] + 1, len(data)))
+    spans = np.empty((len(edges) - 1, 2), np.int64)
+    for line in range(len(spans)):
+        spans[line, 0], spans[line, 1] = edges[line] + 1, edges[line + 1]
+    return spans

@@ -15,10 +15,11 @@ from riftwatch.posts import Deletion
 from riftwatch.reading import reasons
 from riftwatch.reading.brackets import too_deep
 from riftwatch.reading.extract import Extract, Fault
-from riftwatch.reading.formats.shape import Shape
+from riftwatch.reading.formats.shape import MISFIT, Shape
+from riftwatch.reading.json_bulk import draft_in_bulk
+from riftwatch.reading.json_values import Rows
 from riftwatch.reading.limits import MAX_DEPTH, MAX_ROW_BYTES
 
-MISFIT = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _Lines = dict[int, bytes]  # by position
 
 
@@ -47,9 +48,11 @@ def shapes_beside(path: Path, shapes: Sequence[Shape]) -> list[Shape]:
     ]
 
 
-def extract_rows(lines: list[bytes], first_position: int, shapes: Sequence[Shape]) -> Extract:
+def extract_rows(rows: Rows, first_position: int, shapes: Sequence[Shape]) -> Extract:
     """Each row has the first of the shapes that fits it."""
-    unread = dict(enumerate(lines, first_position))
+    bulk_drafts, numbers = draft_in_bulk(rows, first_position, shapes)
+    spans = zip((first_position + numbers).tolist(), rows.spans[numbers].tolist(), strict=True)
+    unread = {position: rows.data[start:end] for position, (start, end) in spans}
     faults = _beyond_limits(unread)
     for position, _ in faults:
         del unread[position]
@@ -61,9 +64,9 @@ def extract_rows(lines: list[bytes], first_position: int, shapes: Sequence[Shape
     faults += [(at, _why_not(line, shapes)) for at, line in unread.items()]
 
     def raw(position: int) -> bytes:
-        return lines[position - first_position].rstrip(b"\r")
+        return rows.row(position - first_position).rstrip(b"\r")
 
-    return Extract(drafts + mended_drafts, faults, raw, notices + mended_notices, deletions)
+    return Extract(bulk_drafts + drafts + mended_drafts, faults, raw, notices + mended_notices, deletions)
 
 
 def _beyond_limits(lines: _Lines) -> list[Fault]:

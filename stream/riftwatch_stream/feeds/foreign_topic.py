@@ -3,9 +3,9 @@
 import threading
 import time
 from collections import defaultdict
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
-from typing import Any
 
 import pyarrow as pa
 from kafka import KafkaConsumer, TopicPartition
@@ -15,6 +15,7 @@ from riftwatch.errors import RiftwatchError
 from riftwatch.posts import Batch
 from riftwatch.reading import parse_json_lines
 from riftwatch.reading.limits import BLOCK_BYTES
+from riftwatch_stream.feeds.record_batches import Lines, Packed, keep_batches_whole, packed, unpack
 from riftwatch_stream.feeds.session import LINGER_S, Session
 from riftwatch_stream.service import logger, persist
 from riftwatch_stream.topic import Layout, Topic
@@ -30,6 +31,7 @@ class ForeignTopic:
         self._topic, self._group, self._session, self._stop = topic, group, session, stop
         self._offsets: dict[int, int] = {}
         self._newest_us: dict[int, int] = {}
+        self._sending: Future[None] | None = None
 
     def collect(self, drain: bool) -> None:
         """With `drain`, stop at the offsets that the topic had at the start."""
@@ -37,13 +39,15 @@ class ForeignTopic:
         if layout is None:
             raise RiftwatchError(f"there is no topic {self._topic.name!r} to collect from")
         ends = persist(lambda: self._topic.end_offsets(layout), self._stop)
-        with closing(
-            self._topic.consumer(isolation_level="read_committed", max_poll_records=10_000)
-        ) as consumer:
+        with (
+            closing(self._topic.consumer(isolation_level="read_committed")) as consumer,
+            ThreadPoolExecutor(1) as sender,
+        ):
+            keep_batches_whole(consumer)
             places = self._resume(consumer, layout)
             remembered = looked = time.monotonic()
             while not self._stop.is_set():
-                self._forward(consumer, places)
+                self._forward(consumer, places, sender)
                 if drain and all(self._offsets[place.partition] >= ends[place.partition] for place in places):
                     break
                 if time.monotonic() - remembered > _REMEMBER_S:
@@ -56,6 +60,7 @@ class ForeignTopic:
                             f"{self._topic.name} has new partitions or was made anew; start again"
                         )
                     looked = time.monotonic()
+        self._wait_until_sent()
         persist(self._remember, self._stop)
 
     def _resume(self, consumer: KafkaConsumer, layout: Layout) -> list[TopicPartition]:
@@ -74,38 +79,46 @@ class ForeignTopic:
             self._session.begin_at(min(watermarks))
         return places
 
-    def _forward(self, consumer: KafkaConsumer, places: list[TopicPartition]) -> None:
+    def _forward(
+        self, consumer: KafkaConsumer, places: list[TopicPartition], sender: ThreadPoolExecutor
+    ) -> None:
+        """What is read in LINGER_S is sent as one batch, while the next is read."""
+        batches, deadline = [], time.monotonic() + LINGER_S
         with self._topic.brokers.failures():
-            batches = [self._parse(*messages) for messages in _gather(consumer).items()]
+            while time.monotonic() < deadline:
+                for partition, fetched in _gather(consumer, deadline).items():
+                    batches.append(self._parse(partition, unpack(fetched)))
             for place in places:  # past transaction markers too
                 self._offsets[place.partition] = (
                     consumer.position(place, timeout_ms=100) or self._offsets[place.partition]
                 )
         behind = [p.partition for p in places if self._offsets[p.partition] < (consumer.highwater(p) or 0)]
+        self._wait_until_sent()
         if batches:
             not_past_us = min((self._newest_us.get(partition, 0) for partition in behind), default=None)
-            self._session.send(Batch.join(batches), not_past_us)
+            self._sending = sender.submit(self._session.send, Batch.join(batches), not_past_us)
         else:
             self._session.idle()
 
-    def _parse(self, partition: int, messages: list[Any]) -> Batch:
-        # JSON allows a line break only where it allows a space.
-        lines = [(message.value or b"").replace(b"\n", b" ") for message in messages]
-        batch = parse_json_lines(b"\n".join([*lines, b""]), f"kafka:{self._topic.name}:{partition}", 0)
+    def _wait_until_sent(self) -> None:
+        """A failure is raised each time, so no offset beyond it is ever remembered."""
+        if self._sending:
+            self._sending.result()
+
+    def _parse(self, partition: int, lines: Lines) -> Batch:
+        batch = parse_json_lines(lines.text, f"kafka:{self._topic.name}:{partition}", 0)
         if len(batch.posts):
             newest_us = int(integers(batch.posts["created_at"]).max())
             self._newest_us[partition] = max(self._newest_us.get(partition, 0), newest_us)
-        offsets = pa.array(
-            [messages[line].offset for line in batch.rejects["position"].to_pylist()], pa.int64()
-        )
+        offsets = pa.array(lines.offsets).take(batch.rejects["position"])
         rejects = batch.rejects.set_column(
             batch.rejects.schema.get_field_index("position"), "position", offsets
         )
-        return replace(
-            batch, rejects=rejects, notices=batch.notices + len(messages) - batch.rows
-        )  # empty ones
+        empty = len(lines.offsets) - batch.rows
+        return replace(batch, rejects=rejects, notices=batch.notices + empty)
 
     def _remember(self) -> None:
+        self._wait_until_sent()
         self._session.outlet.flush()
         note = str(self._session.watermark_us or "")
         self._topic.remember(
@@ -113,11 +126,12 @@ class ForeignTopic:
         )
 
 
-def _gather(consumer: KafkaConsumer) -> dict[int, list[Any]]:
-    messages: dict[int, list[Any]] = defaultdict(list)
-    size, deadline = 0, time.monotonic() + LINGER_S
+def _gather(consumer: KafkaConsumer, deadline: float) -> dict[int, list[Packed]]:
+    fetched: dict[int, list[Packed]] = defaultdict(list)
+    size = 0
     while size < BLOCK_BYTES and (left_s := deadline - time.monotonic()) > 0:
         for place, polled in consumer.poll(1 + int(1000 * left_s)).items():
-            messages[place.partition] += polled
-            size += sum(message.serialized_value_size for message in polled)
-    return messages
+            batches = list(map(packed, polled))
+            fetched[place.partition] += batches
+            size += sum(len(batch.content) for batch in batches)
+    return fetched

@@ -12,7 +12,8 @@ import pyarrow as pa
 from riftwatch.errors import RiftwatchError
 from riftwatch.reading.cells import Scalar, as_text
 from riftwatch.reading.formats.layout import Layout
-from riftwatch.reading.formats.shape import Shape
+from riftwatch.reading.formats.shape import Bulk, Shape
+from riftwatch.reading.json_values import Values
 
 _Decode = Callable[[bytes], Any]
 _UNNAMEABLE = re.compile(r'["\\\x00-\x1f]')  # in the name of a msgspec field
@@ -20,7 +21,8 @@ _decode_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 def flat_shape(layout: Layout) -> Shape:
-    return Shape(f"{layout.name}_jsonl", b"{", partial(_decoder, layout), partial(_columns, layout))
+    decoder, columns = partial(_decoder, layout), partial(_columns, layout)
+    return Shape(f"{layout.name}_jsonl", b"{", decoder, columns, bulk=Bulk(partial(_bulk_columns, layout)))
 
 
 def _decoder(layout: Layout) -> _Decode:
@@ -77,4 +79,14 @@ def _columns(layout: Layout, rows: list[Any]) -> dict[str, pa.Array]:
             cells[column] = as_text(list(map(attrgetter(column), rows)))
         elif any(held):
             cells[column] = as_text([getattr(row, column, None) for row in rows])
+    return _refined(layout, cells)
+
+
+def _bulk_columns(layout: Layout, rows: Values) -> dict[str, pa.Array]:
+    return _refined(
+        layout, {name: rows[name].text() for name in layout.columns.values() if name in rows.names}
+    )
+
+
+def _refined(layout: Layout, cells: dict[str, pa.Array]) -> dict[str, pa.Array]:
     return layout.refine(cells) if layout.refine else cells

@@ -7,7 +7,18 @@ from typing import Any, NamedTuple
 import msgspec
 import pyarrow as pa
 
+from riftwatch.compiled import Array
 from riftwatch.posts import Deletion
+from riftwatch.reading.json_values import Values
+
+MISFIT = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)  # what a decoder may raise
+
+
+class Bulk(NamedTuple):
+    """How to read rows without making a record of each. The decoder's own Struct says what is in them."""
+
+    columns: Callable[[Values], Mapping[str, pa.Array]]
+    fits: Callable[[Values], Array] | None = None  # what the Struct's `__post_init__` checks
 
 
 class Shape(NamedTuple):
@@ -20,6 +31,7 @@ class Shape(NamedTuple):
     unpack: Callable[[Any], list[Any]] | None = None
     # For a format that keeps its authors in a second file: the `unpack` for the file at a path.
     unpack_beside: Callable[[Path], Callable[[Any], list[Any]]] | None = None
+    bulk: Bulk | None = None
 
 
 def decoder_of(row: type) -> Callable[[], Callable[[bytes], Any]]:

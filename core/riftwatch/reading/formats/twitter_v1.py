@@ -1,16 +1,18 @@
 """Tweets as Twitter's API v1.1 gave them, by search or by stream, and the stream's notices."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.posts import ACCOUNT, POSTS, Deletion
-from riftwatch.reading.cells import Scalar, as_text, flags, without
-from riftwatch.reading.formats.shape import Shape, decoder_of
+from riftwatch.compiled import Array, byte_rows
+from riftwatch.posts import ACCOUNT, Deletion
+from riftwatch.reading.cells import Scalar, flags, without
+from riftwatch.reading.formats.shape import Bulk, Shape, decoder_of
+from riftwatch.reading.json_values import Values, values_of
 from riftwatch.reading.names import is_rounded, tidy
 
 
@@ -82,40 +84,60 @@ class Notice(msgspec.Struct, forbid_unknown_fields=True):
             raise ValueError("an empty object is no notice")
 
 
-_NO_USER, _NO_TWEET, _NO_ENTITIES = User(), Embedded(), Entities()
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_TIME = rf"^(Mon|Tue|Wed|Thu|Fri|Sat|Sun) ({'|'.join(_MONTHS)}) \d\d \d\d:\d\d:\d\d \+0000 \d{{4}}$"
 
 
 def columns(tweets: list[Status]) -> dict[str, pa.Array]:
-    bodies = [_whole_body(tweet) for tweet in tweets]
-    texts = unescaped(as_text([body.full_text or body.text for body in bodies]))
-    entities = [body.entities or _NO_ENTITIES for body in bodies]
-    quoted = [tweet.quoted_status or _NO_TWEET for tweet in tweets]
-    reposted = [tweet.retweeted_status or _NO_TWEET for tweet in tweets]
+    return _columns(values_of(tweets, Status))
+
+
+def _are_tweets(rows: Values) -> Array:
+    has_author = (rows["user"]["screen_name"] | rows["user"]["id_str"]).truthy
+    found: Array = has_author & rows["created_at"].given & (rows["text"].given | rows["full_text"].given)
+    return found
+
+
+def _columns(tweets: Values) -> dict[str, pa.Array]:
+    bodies, quoted, reposted = _whole_bodies(tweets), tweets["quoted_status"], tweets["retweeted_status"]
+    texts = unescaped(_text(bodies).text())
     return {
         "id": _ids(tweets),
-        "created_at": as_text([tweet.created_at for tweet in tweets]),
+        "created_at": _in_iso_spelling(tweets["created_at"].text()),
         "text": texts,
-        "text_is_cut": pa.array(list(map(_is_cut, bodies))),
-        "language": as_text([tweet.lang for tweet in tweets]),
+        "text_is_cut": pa.array(_are_cut(bodies, texts)),
+        "language": tweets["lang"].text(),
         **_authors("", tweets),
         **_replies(tweets, texts),
         "quote_post_id": pc.coalesce(
-            as_text([tweet.quoted_status_id_str for tweet in tweets]),
-            _ids(quoted),
-            as_text([tweet.quoted_status_id for tweet in tweets]),
+            tweets["quoted_status_id_str"].text(), _ids(quoted), tweets["quoted_status_id"].text()
         ),
         **_authors("quote_", quoted),
         "repost_post_id": _ids(reposted),
         **_authors("repost_", reposted),
-        "mentions": _mentions(entities),
-        "links": pa.array([_links(each) for each in entities], POSTS.field("links").type),
+        "mentions": _mentions(bodies["entities"]["user_mentions"]),
+        "links": _links(bodies["entities"]["urls"]),
     }
 
 
-def _replies(tweets: list[Status], texts: pa.Array) -> dict[str, pa.Array]:
-    parents = as_text([t.in_reply_to_status_id_str or t.in_reply_to_status_id for t in tweets])
-    ids = as_text([t.in_reply_to_user_id_str or t.in_reply_to_user_id for t in tweets])
-    handles = as_text([tweet.in_reply_to_screen_name for tweet in tweets])
+def _in_iso_spelling(times: pa.Array) -> pa.Array:
+    """Which is far quicker to read. If any time is not as Twitter writes it, all stay as they are.
+
+    >>> _in_iso_spelling(pa.array(["Mon Mar 01 12:00:05 +0000 2021"])).to_pylist()
+    ['2021-03-01 12:00:05']
+    """
+    if not flags(pc.match_substring_regex(times, _TIME)).all():
+        return times
+    letters = byte_rows(times).values.reshape(-1, 30)
+    month = pc.index_in(pc.binary_slice(times.view(pa.binary()), 4, 7), pa.array(_MONTHS, pa.binary()))
+    between = np.frombuffer(b"".join(b"-%02d-" % number for number in range(1, 13)), np.uint8).reshape(12, 4)
+    iso = np.hstack([letters[:, 26:], between[month.to_numpy()], letters[:, 8:19]])
+    return pa.Array.from_buffers(pa.binary(19), len(iso), [None, pa.py_buffer(iso)]).cast(pa.string())
+
+
+def _replies(tweets: Values, texts: pa.Array) -> dict[str, pa.Array]:
+    parents, ids = _ids(tweets, "in_reply_to_status_"), _ids(tweets, "in_reply_to_user_")
+    handles = tweets["in_reply_to_screen_name"].text()
     # Twitter names an addressee for any tweet that starts with a mention, though it answers nothing.
     mere_mention = flags(parents.is_null()) & flags(pc.starts_with(texts, "@"))
     return {
@@ -125,18 +147,23 @@ def _replies(tweets: list[Status], texts: pa.Array) -> dict[str, pa.Array]:
     }
 
 
-def _is_cut(body: Body) -> bool:
+def _are_cut(bodies: Values, texts: pa.Array) -> Array:
     """`truncated` is not set on a repost that lacks its original."""
-    text = body.full_text or body.text or ""
-    return bool(body.truncated and not body.full_text) or (text.endswith("…") and text.startswith("RT @"))
+    cut_reposts = flags(pc.ends_with(texts, "…")) & flags(pc.starts_with(texts, "RT @"))
+    found: Array = (bodies["truncated"].truthy & ~bodies["full_text"].truthy) | cut_reposts
+    return found
 
 
-def _whole_body(tweet: Status) -> Body:
+def _whole_bodies(tweets: Values) -> Values:
     """A repost's own text is cut short, and so is a long tweet's."""
-    original = tweet.retweeted_status
-    source = original if original and (original.full_text or original.text) else tweet
-    extended = source.extended_tweet
-    return extended if extended and extended.full_text else source
+    originals = tweets["retweeted_status"]
+    sources = originals.where(_text(originals).truthy, tweets)
+    extended = sources["extended_tweet"]
+    return extended.where(extended["full_text"].truthy, sources)
+
+
+def _text(bodies: Values) -> Values:
+    return bodies["full_text"] | bodies["text"]
 
 
 def unescaped(text: pa.Array) -> pa.Array:
@@ -146,33 +173,35 @@ def unescaped(text: pa.Array) -> pa.Array:
     return text
 
 
-def _ids(things: Sequence[Embedded | User]) -> pa.Array:
-    return as_text([thing.id_str or thing.id for thing in things])
+def _ids(things: Values, prefix: str = "") -> pa.Array:
+    return (things[f"{prefix}id_str"] | things[f"{prefix}id"]).text()
 
 
-def _handles(users: list[User]) -> pa.Array:
-    return as_text([user.screen_name or None for user in users])
+def _handles(users: Values) -> pa.Array:
+    handles = users["screen_name"]
+    return without(handles.text(), handles.given & ~handles.truthy)
 
 
-def _authors(prefix: str, tweets: Sequence[Embedded]) -> dict[str, pa.Array]:
-    users = [tweet.user or _NO_USER for tweet in tweets]
+def _authors(prefix: str, tweets: Values) -> dict[str, pa.Array]:
+    users = tweets["user"]
     return {f"{prefix}author_id": _ids(users), f"{prefix}author_handle": _handles(users)}
 
 
-def _links(entities: Entities) -> list[str] | None:
-    return (
-        None if entities.urls is None else [link.expanded_url for link in entities.urls if link.expanded_url]
+def _links(lists: Values) -> pa.Array:
+    offsets, links = lists.items()
+    urls = links["expanded_url"]
+    kept_before = np.concatenate([[0], urls.truthy.cumsum()]).astype(np.int32)
+    return pa.ListArray.from_arrays(
+        kept_before[offsets], urls.filter(urls.truthy).text(), mask=pa.array(~lists.given)
     )
 
 
-def _mentions(entities: list[Entities]) -> pa.Array:
-    lists = [each.user_mentions or () for each in entities]
-    users = [user for mentioned in lists for user in mentioned]
+def _mentions(lists: Values) -> pa.Array:
+    offsets, users = lists.items()
     ids = tidy(_ids(users))
     ids = without(ids, is_rounded(ids) | flags(pc.equal(ids, "-1")))  # -1: an account that is gone
     accounts = pa.StructArray.from_arrays([ids, _handles(users)], fields=list(ACCOUNT))
-    unlisted = pa.array([each.user_mentions is None for each in entities])  # then Score searches the text
-    offsets = pa.array([0, *accumulate(map(len, lists))], pa.int32())
+    unlisted = pa.array(~lists.given)  # then Score searches the text
     return pa.ListArray.from_arrays(offsets, accounts, mask=unlisted)
 
 
@@ -186,5 +215,5 @@ def _deletions(notices: list[Notice]) -> Iterator[Deletion]:
                 yield Deletion("twitter", tweet, None)
 
 
-TWEET = Shape("twitter_v1", b'"user"', decoder_of(Tweet), columns)
+TWEET = Shape("twitter_v1", b'"user"', decoder_of(Tweet), columns, bulk=Bulk(_columns, _are_tweets))
 NOTICE = Shape("twitter_v1", b"{", decoder_of(Notice), None, _deletions)
