@@ -1,5 +1,6 @@
 """A store's folder, and who may write what in it."""
 
+import hashlib
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from riftwatch.days import Calendar
 from riftwatch.errors import RiftwatchError
 from riftwatch.files import replacing
 from riftwatch.results import ALERTS, Results
-from riftwatch.settings import Settings
+from riftwatch.settings import SCORE_VERSION, Settings
 from riftwatch.store.audits import Audits
 from riftwatch.store.checkpoints import Checkpoints
 from riftwatch.store.data_files import DataFile
@@ -109,9 +110,11 @@ class Store:
             unseen = (
                 now.rows(POST) + now.marks.purged() != seen.accepted or now.rows(TOMBSTONE) != seen.tombstones
             )
-            if unseen or manifest.settings != self.settings.digest():
+            outdated = self.settings.score_version != SCORE_VERSION
+            if unseen or outdated or manifest.settings != self.settings.digest():
                 message = (
-                    f"the results in {self.folder} are older than its posts or settings; `run` updates them"
+                    f"the results in {self.folder} are older than its posts or settings, or than this "
+                    "release of Riftwatch; `run` updates them"
                 )
                 warnings.warn(message, StaleResultsWarning, stacklevel=2)
 
@@ -131,15 +134,17 @@ class Store:
 
     def stage_without_forgotten(self, snapshot: Snapshot) -> list[DataFile]:
         """The log's settings anew, if they name a forgotten account. The ledger of alerts carries on."""
-        stored, ledger_digest = _read_settings(snapshot)
+        stored, _ = _read_settings(snapshot)
         settings = without_forgotten(stored, snapshot)
-        return stage_settings(self.log, settings, ledger_digest) if settings != stored else []
+        return stage_settings(self.log, settings) if settings != stored else []
 
     def was_rebuilt(self, snapshot: Snapshot) -> bool:
         """Whether the log has other settings than when they were last loaded. A purge does not count."""
         files = snapshot.files(SETTINGS)
-        if files != self._settings_files and _read_settings(snapshot)[1] == self.ledger_digest:
-            self._settings_files = files
+        if files != self._settings_files:
+            stored, ledger_digest = _read_settings(snapshot)
+            if (ledger_digest, stored.score_version) == (self.ledger_digest, self.settings.score_version):
+                self._settings_files = files
         return files != self._settings_files
 
     def check_settings(self, wanted: Settings) -> None:
@@ -152,9 +157,19 @@ class Store:
             )
 
 
-def stage_settings(log: Log, settings: Settings, ledger_digest: str | None = None) -> list[DataFile]:
+def stage_settings(log: Log, settings: Settings) -> list[DataFile]:
+    ledger_digest = _ledger_digest(log.snapshot(), settings)
     row = {"settings": msgspec.json.encode(settings).decode(), "settings_digest": ledger_digest}
     return log.stage(SETTINGS, pa.Table.from_pylist([row], RECORDS[SETTINGS]))
+
+
+def _ledger_digest(snapshot: Snapshot, settings: Settings) -> str:
+    """Other settings get another ledger. A new release of Riftwatch, or a forgotten account, does not."""
+    if snapshot.files(SETTINGS):
+        stored, digest = _read_settings(snapshot)
+        if not without_forgotten(stored, snapshot).differences(without_forgotten(settings, snapshot)):
+            return digest
+    return hashlib.sha256(msgspec.json.encode([settings.debate, settings.labels])).hexdigest()[:16]
 
 
 def without_forgotten(settings: Settings, snapshot: Snapshot) -> Settings:
@@ -163,10 +178,9 @@ def without_forgotten(settings: Settings, snapshot: Snapshot) -> Settings:
 
 
 def _read_settings(snapshot: Snapshot) -> tuple[Settings, str]:
-    """Also their digest as it was before any account was forgotten."""
+    """Also the digest that names their ledger."""
     row = snapshot.records(SETTINGS).to_pylist()[0]
-    settings = msgspec.json.decode(row["settings"], type=Settings)
-    return settings, row["settings_digest"] or settings.digest()
+    return msgspec.json.decode(row["settings"], type=Settings), row["settings_digest"]
 
 
 def locate_log(folder: Path, url: str | None) -> Log:
