@@ -20,7 +20,6 @@ def demo(out: Path) -> None:
     from riftwatch_cli.terminal import say
 
     say("Simulating a climate debate: every account and post in it is invented.")
-    say("The first run on a machine also compiles, which takes about half a minute.")
     posts = write_simulation(Scenario(), out)
     store = out / "store"
     if store.exists() and Store.open(store).settings.debate.simulated:

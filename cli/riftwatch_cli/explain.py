@@ -1,31 +1,45 @@
 """`riftwatch explain`"""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from riftwatch_cli.options import option, store_option
+from riftwatch.errors import RiftwatchError
+from riftwatch_cli.options import DAY, option, store_option
 
 if TYPE_CHECKING:
     from riftwatch.explain import Explanation
+    from riftwatch.store import Store
 
 
 @click.command()
 @store_option
-@option("--week", type=click.DateTime(["%Y-%m-%d"]), required=True, help="Any day of the week.")
-@option("--side", required=True, help="The side that speaks.")
+@option("--week", type=DAY, help="Any day of the week; by default, the complete week of highest l.")
+@option("--side", help="The side that speaks; by default, each in turn.")
 @option("--top", type=click.IntRange(1, 100), default=5, help="How many of each to list.")
-def explain(folder: Path, week: datetime, side: str, top: int) -> None:
+def explain(folder: Path, week: datetime | None, side: str | None, top: int) -> None:
     """Show the accounts, pairs, hashtags and posts that moved a week's l most, names included."""
     from riftwatch import explain
     from riftwatch.store import Store
     from riftwatch_cli.summary import harmless
 
-    for line in _lines(side, explain.explain(Store.open(folder), week.date(), side, top)):
-        click.echo(harmless(line))
+    store = Store.open(folder)
+    for number, name in enumerate([side] if side else store.settings.debate.sides):
+        day = week.date() if week else _peak_week(store, name)
+        lines = _lines(name, explain.explain(store, day, name, top))
+        click.echo("\n" * bool(number) + "\n".join(map(harmless, lines)))
+
+
+def _peak_week(store: "Store", side: str) -> date:
+    """Failing one of the side's own, any week will do to say why it has no l."""
+    if not (weeks := store.derived.table("weeks").to_pylist()):
+        raise RiftwatchError(f"{store.folder} has no weeks yet")
+    measured = [week for week in weeks if week["side"] == side and week["l"] is not None]
+    peak: date = max(measured, key=lambda week: (week["complete"], week["l"]), default=weeks[-1])["week"]
+    return peak
 
 
 def _lines(side: str, found: "Explanation") -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import sys
 import textwrap
 from collections.abc import Iterator
 from datetime import datetime
@@ -28,15 +27,20 @@ def inspect(patterns: tuple[str, ...], as_json: bool, debate_file: Path | None) 
     from riftwatch.debate import Input, load_debate
     from riftwatch.reading import find_files, open_archive
     from riftwatch.reading.survey import survey
+    from riftwatch_cli.terminal import progress_bars
 
     debate = load_debate(debate_file) if debate_file else None
     settings = debate.input if debate else Input()
     archives = [open_archive(path, settings) for path in find_files(patterns)]
-    size = sum(archive.size for archive in archives)
-    with click.progressbar(
-        length=size, label="Reading", file=sys.stderr, hidden=not sys.stderr.isatty()
-    ) as bar:
-        found = survey(archives, bar.update, debate)
+    size, done = sum(archive.size for archive in archives), 0
+    with progress_bars() as progress:
+
+        def advance(bytes_read: int) -> None:
+            nonlocal done
+            done += bytes_read
+            progress("Reading", done, size)
+
+        found = survey(archives, advance, debate)
     if as_json:
         click.echo(json.dumps(dataclasses.asdict(found), indent=2, default=_iso))
     else:

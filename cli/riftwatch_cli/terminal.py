@@ -1,7 +1,7 @@
 """Messages and progress bars, on stderr."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import rich.progress
 from rich.console import Console
@@ -24,10 +24,13 @@ def progress_bars() -> Iterator[Progress]:
         rich.progress.TaskProgressColumn(),
         rich.progress.TimeRemainingColumn(elapsed_when_finished=True),
     )
-    with rich.progress.Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bars:
-        starting = bars.add_task("Starting", total=None)  # the first run ever also compiles
+    with (
+        rich.progress.Progress(
+            *columns, console=console, transient=True, disable=not console.is_terminal
+        ) as bars,
+        _explaining_the_first_wait() if console.is_terminal else nullcontext(),
+    ):
+        starting = bars.add_task("Starting", total=None)
         steps: dict[str, rich.progress.TaskID] = {}
 
         def show(step: str, done: int, total: int) -> None:
@@ -37,3 +40,23 @@ def progress_bars() -> Iterator[Progress]:
             bars.update(steps[step], completed=done, total=total)
 
         yield show
+
+
+@contextmanager
+def _explaining_the_first_wait() -> Iterator[None]:
+    """Numba reports a compilation only if it found no result on disk."""
+    from numba.core import event
+
+    class Notice(event.Listener):  # type: ignore[misc]
+        is_given = False
+
+        def on_start(self, _: object) -> None:
+            if not self.is_given:
+                self.is_given = True
+                say("Compiling for this machine, which can take a minute or two. Later runs skip this.")
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Notice()):
+        yield
