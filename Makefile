@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo stack test lint dashboards setup constraints
+.PHONY: demo stack test lint dashboards screenshot setup constraints
 
-demo: setup  ## a simulated debate, from posts to report
+demo: .venv/runnable  ## a simulated debate, from posts to report
 	$(BIN)/riftwatch demo
 
 stack: setup  ## the same through a local Kafka broker, Prometheus and Alertmanager; needs Java and Maven
@@ -21,13 +21,24 @@ lint: setup
 dashboards: setup  ## write grafana/dashboards from the code beside it
 	PYTHONPATH=grafana $(BIN)/python -m riftwatch_grafana
 
+screenshot: setup demo  ## the README's picture; needs Chromium
+	PYTHONPATH=tests $(BIN)/python docs/screenshot.py riftwatch-demo/report/index.html docs/report.png
+
 setup: .venv/installed
 
-.venv/installed: pyproject.toml constraints.txt
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Riftwatch needs Python 3.11 or later: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PYTHON) -m venv .venv
+
+# The demo does not wait for the tools of development.
+.venv/runnable: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Riftwatch and its libraries into .venv, which takes a minute or two."
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@
+	@touch .venv/runnable $@
 
 constraints:  ## pin the newest versions that pyproject.toml allows; run it with Python 3.11
 	rm -rf build/pins
