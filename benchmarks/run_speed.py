@@ -1,13 +1,25 @@
 """`riftwatch run`, start to exit, against a loop that only calls VADER on the same texts.
 
+The floor is DuckDB only reading the same file, sorting it by time and writing it as Parquet.
+
 Usage: run_speed.py DATA_FOLDER [--posts N] [--every N]
 """
 
 import argparse
 import tempfile
+import time
 from pathlib import Path
 
+import duckdb
+
 from corpora import read_corpus, time_command, vader_seconds, write_repeated
+
+
+def floor_seconds(posts_file: Path, out: Path) -> float:
+    start = time.perf_counter()
+    with duckdb.connect() as database:
+        database.read_csv(str(posts_file)).order("created_at").write_parquet(str(out))
+    return time.perf_counter() - start
 
 
 def compare(name: str, posts_file: Path, debate: Path, store: Path, every: int) -> None:
@@ -15,9 +27,10 @@ def compare(name: str, posts_file: Path, debate: Path, store: Path, every: int) 
     sample = texts[::every].to_pylist()
     vader = vader_seconds(sample) * len(texts) / len(sample)
     run = time_command("run", posts_file, "--debate", debate, "--store", store)
+    floor = floor_seconds(posts_file, store / "floor.parquet")
     print(
-        f"| {name} | {len(texts):,} | {vader:.1f} s | {run.seconds:.1f} s | {run.cpu_seconds:.1f} s "
-        f"| {vader / run.seconds:.1f}× | {run.peak_gb:.2f} GB |",
+        f"| {name} | {len(texts):,} | {vader:.1f} s | {floor:.1f} s | {run.seconds:.1f} s "
+        f"| {vader / run.seconds:.1f}× | {run.seconds / floor:.1f}× | {run.peak_gb:.2f} GB |",
         flush=True,
     )
 
@@ -28,7 +41,8 @@ def main() -> None:
     parser.add_argument("--posts", type=int, default=2_000_000)
     parser.add_argument("--every", type=int, default=1, help="for a quick look: time VADER on every Nth text")
     options = parser.parse_args()
-    print("| Input | Posts | VADER loop | `run` | CPU | Ratio | Peak memory |\n" + "|---" * 7 + "|")
+    print("| Input | Posts | VADER loop | Floor | `run` | VADER / `run` | `run` / floor | Peak memory |")
+    print("|---" * 8 + "|")
     for name in ("brexit", "congress"):
         original, debate = options.data / name / "posts.csv.gz", options.data / name / "debate.toml"
         with tempfile.TemporaryDirectory() as temporary:

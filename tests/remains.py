@@ -2,7 +2,6 @@
 
 import time
 
-import numpy as np
 import pyarrow.parquet as pq
 
 from riftwatch.store import Store
@@ -14,9 +13,6 @@ def decoded(path):
     if path.suffix == ".parquet":
         file = pq.ParquetFile(path)
         return repr((file.read().to_pydict(), file.metadata.to_dict())).encode()
-    if path.suffix == ".npz":
-        with np.load(path) as arrays:
-            return b"".join(arrays[name].tobytes() for name in arrays)
     return path.read_bytes()
 
 

@@ -125,9 +125,18 @@ def test_a_killed_run_resumes(simulated, tmp_path, sign):
     assert Store.open(tmp_path).results().overview.tally.read == 20_000
 
 
-def test_a_damaged_checkpoint_costs_only_time(simulated, tmp_path):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda saved: b"",
+        lambda saved: saved[:100_000],
+        lambda saved: bytes(len(saved) // 2) + saved[len(saved) // 2 :],
+    ],
+    ids=["empty", "cut", "zeroed"],
+)
+def test_a_damaged_checkpoint_costs_only_time(simulated, tmp_path, damage):
     run_files(tmp_path, simulated.posts, debate=simulated.debate)
     [checkpoint] = (tmp_path / "checkpoints").iterdir()
-    checkpoint.write_bytes(checkpoint.read_bytes()[:100_000])
+    checkpoint.write_bytes(damage(checkpoint.read_bytes()))
     run_files(tmp_path, debate=simulated.debate)
     assert_same_results(tmp_path, simulated.store)
