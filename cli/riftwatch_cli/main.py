@@ -1,7 +1,6 @@
 """The `riftwatch` command."""
 
 import gc
-import os
 import sys
 import warnings
 
@@ -21,6 +20,7 @@ from riftwatch_cli import (
     monitor,
     network,
     nightly,
+    process,
     replay,
     report,
     run,
@@ -62,7 +62,7 @@ def riftwatch() -> None:
 
 
 def main() -> None:
-    _tune_process()
+    process.tune_for_arrays()
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         riftwatch()
@@ -71,9 +71,3 @@ def main() -> None:
         sys.exit(2)
     finally:
         gc.freeze()  # or Python would search all the libraries' objects for garbage on its way out
-
-
-def _tune_process() -> None:
-    """Before any library loads. Data lives in large arrays, which are soon freed and needed again."""
-    gc.set_threshold(200_000)
-    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "2000")  # in ms, until Arrow gives memory back
