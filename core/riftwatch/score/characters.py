@@ -10,7 +10,7 @@ from riftwatch.compiled import Array, Ragged
 from riftwatch.score.alphabet import CODE, SILENT, alphabet
 from riftwatch.score.loops import hot_step, loop, step
 
-AMPERSAND, APOSTROPHE, AT, BANG, COLON, COMMA, DOT, EQUALS, HASH = b"&'@!:,.=#"
+AMPERSAND, APOSTROPHE, AT, BANG, COLON, COMMA, DOT, HASH = b"&'@!:,.#"
 HYPHEN, LESS, PERCENT, PLUS, QUOTE, SEMICOLON, SLASH, BLANK, STAR, DOLLAR = b'-<%+";/ *$'
 
 Key = np.uint64

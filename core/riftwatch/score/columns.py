@@ -22,13 +22,13 @@ def strings(rows: Ragged, type: pa.DataType = pa.string()) -> pa.Array:  # noqa:
     return pa.Array.from_buffers(type, len(rows.offsets) - 1, buffers)
 
 
-def integers(values: Array, valid: Array | None = None) -> pa.Array:
+def int32_array(values: Array, valid: Array | None = None) -> pa.Array:
     bitmap = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
     return pa.Array.from_buffers(pa.int32(), len(values), [bitmap, pa.py_buffer(values.astype(np.int32))])
 
 
 def lists(offsets: Array, items: pa.Array) -> pa.Array:
-    return pa.ListArray.from_arrays(integers(offsets), items)
+    return pa.ListArray.from_arrays(int32_array(offsets), items)
 
 
 def is_given(array: pa.Array) -> Array:

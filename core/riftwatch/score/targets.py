@@ -12,7 +12,7 @@ from riftwatch.posts import MILLION, TARGET, TARGET_KINDS
 from riftwatch.score.aim import LEADING
 from riftwatch.score.alphabet import alphabet
 from riftwatch.score.characters import AT, NO_KEY, Key, key_of, row_of
-from riftwatch.score.columns import encode, integers, is_given, lists, names, strings, unnest
+from riftwatch.score.columns import encode, int32_array, is_given, lists, names, strings, unnest
 from riftwatch.score.loops import Record, loop, step
 
 MAX_MENTIONS = 256  # distinct accounts in one post; a replied-to or quoted author is kept besides
@@ -62,10 +62,10 @@ def target_column(
     targets = targets[: offsets[-1]]
     all_handles = pa.concat_arrays([given_handles, names(texts.values, handles.values)])
     fields = [
-        ids.take(integers(targets["id_row"], targets["id_row"] != _NONE)),
-        all_handles.take(integers(targets["handle_row"], targets["handle_row"] != _NONE)),
-        _KIND_NAMES.take(integers(targets["kind"])),
-        integers(targets["score"], None if is_scored.all() else is_scored.repeat(np.diff(offsets))),
+        ids.take(int32_array(targets["id_row"], targets["id_row"] != _NONE)),
+        all_handles.take(int32_array(targets["handle_row"], targets["handle_row"] != _NONE)),
+        _KIND_NAMES.take(int32_array(targets["kind"])),
+        int32_array(targets["score"], None if is_scored.all() else is_scored.repeat(np.diff(offsets))),
     ]
     return lists(offsets, pa.StructArray.from_arrays(fields, fields=list(TARGET)))
 
