@@ -223,3 +223,13 @@ def test_the_missing_ends_of_a_replay_are_gaps():
     marks = Marks().plus([replayed(20, 60)])
     assert Clock.read(marks, now_us=0).time_us == 0
     assert find_gaps(marks) == [Gap(0, 20), Gap(60, 100)]
+
+
+@pytest.mark.parametrize(("every_h", "gaps"), [(1, 1), (13, 0)])
+def test_short_outages_are_a_gap_only_if_they_fill_five_minutes_of_one_day(every_h, gaps):
+    period_us, out_us = every_h * 3600 * 10**6, 100 * 10**6
+    sessions = [
+        Mark(f"feed:a:{n}", 0, 1, True, since_us=n * period_us, watermark_us=(n + 1) * period_us - out_us)
+        for n in range(5)
+    ]
+    assert len(find_gaps(Marks().plus(sessions))) == gaps
