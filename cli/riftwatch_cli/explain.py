@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @store_option
-@option("--week", type=DAY, help="Any day of the week; by default, the complete week of highest l.")
+@option("--week", type=DAY, help="Any day of the week; by default, the one that is most surely hostile.")
 @option("--side", help="The side that speaks; by default, each in turn.")
 @option("--top", type=click.IntRange(1, 100), default=5, help="How many of each to list.")
 def explain(folder: Path, week: datetime | None, side: str | None, top: int) -> None:
@@ -34,11 +34,12 @@ def explain(folder: Path, week: datetime | None, side: str | None, top: int) -> 
 
 
 def _peak_week(store: "Store", side: str) -> date:
-    """Failing one of the side's own, any week will do to say why it has no l."""
+    """By the low end of the interval, since the highest l is often that of a handful of pairs."""
     if not (weeks := store.derived.table("weeks").to_pylist()):
         raise RiftwatchError(f"{store.folder} has no weeks yet")
-    measured = [week for week in weeks if week["side"] == side and week["l"] is not None]
-    peak: date = max(measured, key=lambda week: (week["complete"], week["l"]), default=weeks[-1])["week"]
+    ours = [week for week in weeks if week["side"] == side and week["l"] is not None]
+    ranks = [(week["complete"], week["l_low"] is not None, week["l_low"] or 0, week["week"]) for week in ours]
+    peak: date = max(ranks)[-1] if ranks else weeks[-1]["week"]  # any week can say why there is no l
     return peak
 
 

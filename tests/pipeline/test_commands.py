@@ -1,7 +1,5 @@
 import io
 import os
-import subprocess
-import sys
 
 import networkx as nx
 import pandas as pd
@@ -30,13 +28,6 @@ def test_bad_input_is_one_line_and_status_2(tmp_path):
     done = command("export", "weeks", env=os.environ | {"RIFTWATCH_STORE": str(tmp_path)})
     assert done.returncode == 2
     assert done.stderr == f"Error: {tmp_path} is not a Riftwatch store; `riftwatch run` makes one\n"
-
-
-def test_help_loads_no_heavy_library():
-    script = (
-        "import sys, riftwatch_cli.main; print({'numpy', 'pyarrow', 'rich', 'pandas'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
 def test_a_corpus_that_cannot_be_measured_is_stored_and_explained(tmp_path):

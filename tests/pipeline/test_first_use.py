@@ -40,7 +40,7 @@ def test_a_terminal_is_told_once_that_kernels_are_being_compiled(monkeypatch):
 def test_explain_alone_takes_each_sides_peak(simulated):
     said = CliRunner().invoke(riftwatch, ["explain", f"--store={simulated.store}"]).stdout
     weeks = open_store(simulated.store).weeks().query("complete")
-    peaks = weeks.loc[weeks.groupby("side")["l"].idxmax()]
+    peaks = weeks.loc[weeks.groupby("side")["l_low"].idxmax()]
     assert len(peaks) == 2
     for peak in peaks.itertuples():
         assert f"{peak.side}, week of {peak.week.day} {peak.week:%b %Y}: l is {peak.l:+.3f}" in said
