@@ -6,29 +6,29 @@ from pathlib import Path
 
 import click
 
-from riftwatch_cli.options import brokers_option, debate_option, option, partitions_option, topic_option
+from riftwatch_cli.options import FILE, brokers_option, option, partitions_option, topic_option
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True)
-@debate_option
 @brokers_option()
 @topic_option
 @partitions_option
 @option("--speed", type=click.FloatRange(0, min_open=True), help="Times real time: 86400 is a day a second.")
+@option("--debate", "debate_file", type=FILE, help="A debate's TOML file, for [input] and a score column.")
 def replay(
     files: Sequence[str],
     brokers: str,
     topic_name: str,
     partitions: int,
     speed: float | None,
-    debate_file: Path,
+    debate_file: Path | None,
 ) -> None:
     """Send FILES into Kafka in event-time order, flat out or at --speed.
 
     Run it again to resume. Nothing is counted twice.
     """
-    from riftwatch.debate import load_debate
+    from riftwatch.debate import Input, load_debate
     from riftwatch.reading import find_files, open_archive
     from riftwatch_cli.services import start_service
     from riftwatch_cli.terminal import progress_bars, say
@@ -36,7 +36,7 @@ def replay(
     from riftwatch_stream.replay import replay
     from riftwatch_stream.topic import Topic
 
-    settings = load_debate(debate_file).input
+    settings = load_debate(debate_file).input if debate_file else Input()
     archives = [open_archive(path, settings) for path in find_files(files)]
     stop = start_service()
     with (

@@ -64,7 +64,7 @@ def test_each_ledger_row_is_sent_once(
 
     monitor = follow("asked", "--listen", first, "--notify-history")
     follow("unasked", "--listen", unasked)
-    start("replay", posts, "--debate", posts.with_name("debate.toml"), *on_topic).ends()
+    start("replay", posts, *on_topic).ends()
     wait_until(lambda: has_scraped_the_end(first) and has_scraped_the_end(unasked))
 
     rows, unasked_rows = (riftwatch.open_store(tmp_path / name).alerts() for name in ("asked", "unasked"))
