@@ -126,11 +126,15 @@ def timed(job: Job) -> Timing:
         return process.submit(_measured, job).result()
 
 
-def time_study(write: Callable[[int, Path], Path], posts: int) -> dict[str, Timing]:
+def time_study(name: str, write: Callable[[int, Path], Path], posts: int) -> dict[str, Timing]:
+    timings = {}
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         (folder / "debate.toml").write_text(debate_toml(("believers", "disbelievers")))
-        return {name: timed(job) for name, job in jobs(write(posts, folder), folder)}
+        for title, job in jobs(write(posts, folder), folder):
+            _, cpu_seconds, peak_gb = timings[title] = timed(job)
+            print(f"{name}, {posts:,}: {title} {cpu_seconds:.2f} s, {peak_gb:.2f} GB", file=sys.stderr)
+    return timings
 
 
 def start_up_seconds(*arguments: object) -> float:
@@ -174,10 +178,10 @@ def main() -> None:
     }
     names = list(writers) if options.only is None else ["Plain", *options.only]
     multiprocessing.set_forkserver_preload(PRELOADED)
-    time_study(shapes.plain, options.posts // GROWTH)  # so that every kernel is compiled
-    small, large = (
-        {name: time_study(writers[name], posts) for name in names}
-        for posts in (options.posts // GROWTH, options.posts)
+    time_study("Compiling", shapes.plain, options.posts // GROWTH)  # so that every kernel is compiled
+    large, small = (
+        {name: time_study(name, writers[name], posts) for name in names}
+        for posts in (options.posts, options.posts // GROWTH)
     )
     unit = large["Plain"]["`run`"].cpu_seconds
     print(f"`run` on {options.posts:,} plain posts: {unit:.2f} CPU-seconds.\n")

@@ -101,7 +101,7 @@ def polarization(
     _require(interactions, "interactions", "source", "target", "score")
     side_of = _side_of(sides)
     side_numbers, names = pd.factorize(side_of, sort=True)
-    sources, targets = (side_of.index.get_indexer(interactions[end]) for end in ("source", "target"))
+    sources, targets = (_places(interactions[end], side_of.index) for end in ("source", "target"))
     if len(sources) and max(sources.max(), targets.max()) < 0:
         theirs, ours = interactions["source"].iloc[0], side_of.index[0]
         raise RiftwatchError(
@@ -116,23 +116,34 @@ def polarization(
     # Rounding gives back the store's whole millionths exactly, and keeps twelve decimals of other scores.
     millionths = np.round(scores * MILLION, 6)
 
-    def figures(rows: Array) -> pd.DataFrame:
-        network = Network.of(sources[rows], targets[rows], millionths[rows])
-        frame = pd.DataFrame(
-            measure(network, side_numbers.astype(np.int8), len(names)), columns=Figures._fields
-        )
-        frame.insert(0, "side", names)
-        return frame.astype({name: float for name in Figures._fields if not name.endswith("_pairs")})
+    side_numbers = side_numbers.astype(np.int8)
+
+    def figures(rows: Array) -> list[Figures]:
+        return measure(Network.of(sources[rows], targets[rows], millionths[rows]), side_numbers, len(names))
 
     if "created_at" not in interactions or interactions.empty:
-        return figures(np.flatnonzero(counted))
+        return _figures_frame([figures(np.flatnonzero(counted))], names)
     days = Calendar(timezone).days_of(_times_us(interactions["created_at"]))
     first = monday_of(int(days.min()))
     weeks = (days - first) // WEEK_DAYS
     rows = np.flatnonzero(counted)[np.argsort(weeks[counted], kind="stable")]
     by_week = np.split(rows, np.searchsorted(weeks[rows], np.arange(1, weeks.max() + 1)))
-    frames = {pd.Timestamp(to_date(first + WEEK_DAYS * n)): figures(rows) for n, rows in enumerate(by_week)}
-    return pd.concat(frames, names=["week"]).reset_index("week").reset_index(drop=True)
+    frame = _figures_frame(list(map(figures, by_week)), names)
+    mondays = [pd.Timestamp(to_date(first + WEEK_DAYS * n)) for n in range(len(by_week))]
+    frame.insert(0, "week", pd.Index(mondays).repeat(len(names)))
+    return frame
+
+
+def _figures_frame(periods: list[list[Figures]], sides: pd.Index) -> pd.DataFrame:
+    frame = pd.DataFrame([of_side for period in periods for of_side in period], columns=Figures._fields)
+    frame.insert(0, "side", sides.take(np.tile(np.arange(len(sides)), len(periods))))
+    return frame.astype({name: float for name in Figures._fields if not name.endswith("_pairs")})
+
+
+def _places(accounts: pd.Series, known: pd.Index) -> Array:
+    """-1 for an unknown one. pandas makes a Python object of all that it looks up, so each goes once."""
+    numbers, distinct = pd.factorize(accounts, use_na_sentinel=False)
+    return np.asarray(known.get_indexer(distinct)[numbers])
 
 
 def _require(frame: pd.DataFrame, name: str, *columns: str) -> None:

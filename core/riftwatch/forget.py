@@ -57,7 +57,9 @@ def plan_to_forget(store: Store, name: str) -> Plan:
         )
     is_own = pc.equal(names["account"], account)
     own = names["name"].filter(is_own).unique()
-    shared = pc.is_in(pc.utf8_lower(own), pc.utf8_lower(names["name"].filter(pc.invert(is_own))))
+    others = pc.utf8_lower(names["name"].filter(pc.invert(is_own)))
+    others = others.filter(pc.is_in(others, pc.utf8_lower(own)))  # or millions would go into a hash table
+    shared = pc.is_in(pc.utf8_lower(own), others)
     posts, written = _posts_of(view, registry, account)
     stones = [
         *_for_account(engraver, registry, account),
