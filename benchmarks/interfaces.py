@@ -16,9 +16,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 
 import pandas as pd
@@ -31,6 +32,7 @@ from riftwatch_cli.export import TABLES
 from riftwatch_cli.main import riftwatch as commands
 
 GROWTH = 10
+STUDIES_AT_ONCE = 2  # the measure is CPU time, and most jobs keep one core busy
 PRELOADED = ["__main__", "riftwatch.api", "riftwatch.run", "riftwatch_batch.nightly"]
 LARGE_TABLES = ("accounts", "posts", "interactions", "communities", "cascades", "mentions")
 SMALL_FRAMES = ("weeks", "windows", "alerts", "rejects", "topics")
@@ -133,7 +135,7 @@ def time_study(name: str, write: Callable[[int, Path], Path], posts: int) -> dic
         (folder / "debate.toml").write_text(debate_toml(("believers", "disbelievers")))
         for title, job in jobs(write(posts, folder), folder):
             _, cpu_seconds, peak_gb = timings[title] = timed(job)
-            print(f"{name}, {posts:,}: {title} {cpu_seconds:.2f} s, {peak_gb:.2f} GB", file=sys.stderr)
+            sys.stderr.write(f"{name}, {posts:,}: {title} {cpu_seconds:.2f} s, {peak_gb:.2f} GB\n")
     return timings
 
 
@@ -179,10 +181,12 @@ def main() -> None:
     names = list(writers) if options.only is None else ["Plain", *options.only]
     multiprocessing.set_forkserver_preload(PRELOADED)
     time_study("Compiling", shapes.plain, options.posts // GROWTH)  # so that every kernel is compiled
-    large, small = (
-        {name: time_study(name, writers[name], posts) for name in names}
-        for posts in (options.posts, options.posts // GROWTH)
-    )
+    with ThreadPoolExecutor(STUDIES_AT_ONCE) as pool:
+        begun = [
+            pool.map(time_study, names, [writers[name] for name in names], repeat(posts))
+            for posts in (options.posts, options.posts // GROWTH)
+        ]
+        large, small = (dict(zip(names, studies, strict=True)) for studies in begun)
     unit = large["Plain"]["`run`"].cpu_seconds
     print(f"`run` on {options.posts:,} plain posts: {unit:.2f} CPU-seconds.\n")
     print(f"| | {' | '.join(names)} | Most memory |\n" + "|---" * (len(names) + 2) + "|")
