@@ -1,7 +1,10 @@
 """Messages into the log, exactly once."""
 
+import math
 import threading
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import NamedTuple
 
 from riftwatch.errors import RiftwatchError
@@ -13,10 +16,12 @@ from riftwatch.store import Store
 from riftwatch.store.data_files import DataFile, now_ms
 from riftwatch.store.log import RETENTION_S, Snapshot
 from riftwatch.store.marks import Mark, Marks
+from riftwatch.threads import THREADS
 from riftwatch_stream.messages import Message
 from riftwatch_stream.service import persist
 
 Choice = Callable[[Marks], list[Message]]  # what to append to a log that has these marks
+_PART_POSTS = 40_000
 
 
 class _Staged(NamedTuple):
@@ -69,8 +74,23 @@ class Appender:
         stamped = Marks().plus(mark._replace(stored_us=1000 * started_ms) for mark in marks)
         batch = Batch.join([message.batch for message in messages])
         column.require(batch.posts, self._store.settings.debate.sentiment.column)
-        files = self._ingest.stage(batch, list(stamped))
-        return _Staged(marks, files, started_ms)
+        return _Staged(marks, self._stage_in_parts(batch, list(stamped)), started_ms)
+
+    def _stage_in_parts(self, batch: Batch, marks: list[Mark]) -> list[DataFile]:
+        """A backlog is scored on every core."""
+        if len(batch.posts) <= _PART_POSTS:
+            return self._ingest.stage(batch, marks)
+        size = math.ceil(len(batch.posts) / math.ceil(len(batch.posts) / _PART_POSTS))
+        first, *others = (batch.posts.slice(start, size) for start in range(0, len(batch.posts), size))
+        with ThreadPoolExecutor(THREADS) as pool:
+            parts = [pool.submit(self._ingest.stage, replace(batch, posts=first), marks)]
+            parts += [pool.submit(self._ingest.stage, Batch(posts)) for posts in others]
+        files = [file for part in parts if not part.exception() for file in part.result()]
+        for part in parts:
+            if error := part.exception():
+                self._store.log.discard(files)
+                raise error
+        return files
 
     def _choice(self, choose: Choice, snapshot: Snapshot) -> list[Message]:
         if self._store.was_rebuilt(snapshot):

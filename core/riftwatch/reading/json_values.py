@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.compiled import Array
+from riftwatch.errors import RiftwatchError
 from riftwatch.reading.json_plan import FLOAT, NULL, OBJECT, STRING, TRUE, WIDTH, plan_of
 from riftwatch.reading.json_scan import END, KIND, START, ZERO, gather, scan
 
@@ -100,6 +101,8 @@ class Values:
 
 def read_values(rows: Rows, kind: type, forbidden_keys: tuple[str, ...] = ()) -> tuple[Values, Array]:
     """Each row as a msgspec Struct of this kind, and the scanner's verdicts. Misfits must be filtered out."""
+    if len(rows.data) > np.iinfo(np.int32).max:
+        raise RiftwatchError("more than 2 GB of JSON came in one piece")
     plan, names = plan_of(kind, forbidden_keys)
     data, nulls = np.frombuffer(rows.data, np.uint8), int(plan.structs[:, WIDTH].max())
     # A row that finds no room is a misfit. It would have to leave off nearly all its fields.

@@ -6,6 +6,7 @@ from collections import defaultdict
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
+from typing import Any
 
 import pyarrow as pa
 from kafka import KafkaConsumer, TopicPartition
@@ -22,6 +23,13 @@ from riftwatch_stream.topic import Layout, Topic
 
 _REMEMBER_S = 2.0
 _LOOK_S = 30.0  # for new partitions, or a topic made anew
+_CONSUMER_SETTINGS: dict[str, Any] = {
+    "isolation_level": "read_committed",
+    "max_poll_records": 64,  # record batches, which are uncompressed as they are polled
+    # The next block is fetched while one is parsed.
+    "fetch_max_bytes": BLOCK_BYTES,
+    "max_partition_fetch_bytes": BLOCK_BYTES // 2,
+}
 
 
 class ForeignTopic:
@@ -29,7 +37,8 @@ class ForeignTopic:
 
     def __init__(self, topic: Topic, group: str, session: Session, stop: threading.Event) -> None:
         self._topic, self._group, self._session, self._stop = topic, group, session, stop
-        self._offsets: dict[int, int] = {}
+        self._offsets: dict[int, int] = {}  # of what has been given to the sender
+        self._remembered_s = time.monotonic()
         self._newest_us: dict[int, int] = {}
         self._sending: Future[None] | None = None
 
@@ -40,20 +49,16 @@ class ForeignTopic:
             raise RiftwatchError(f"there is no topic {self._topic.name!r} to collect from")
         ends = persist(lambda: self._topic.end_offsets(layout), self._stop)
         with (
-            closing(self._topic.consumer(isolation_level="read_committed")) as consumer,
+            closing(self._topic.consumer(**_CONSUMER_SETTINGS)) as consumer,
             ThreadPoolExecutor(1) as sender,
         ):
             keep_batches_whole(consumer)
             places = self._resume(consumer, layout)
-            remembered = looked = time.monotonic()
+            looked = time.monotonic()
             while not self._stop.is_set():
                 self._forward(consumer, places, sender)
                 if drain and all(self._offsets[place.partition] >= ends[place.partition] for place in places):
                     break
-                if time.monotonic() - remembered > _REMEMBER_S:
-                    with suppress(OSError):
-                        self._remember()
-                    remembered = time.monotonic()
                 if time.monotonic() - looked > _LOOK_S:
                     if persist(self._topic.layout, self._stop) != layout:
                         raise RiftwatchError(
@@ -88,12 +93,17 @@ class ForeignTopic:
             while time.monotonic() < deadline:
                 for partition, fetched in _gather(consumer, deadline).items():
                     batches.append(self._parse(partition, unpack(fetched)))
-            for place in places:  # past transaction markers too
-                self._offsets[place.partition] = (
-                    consumer.position(place, timeout_ms=100) or self._offsets[place.partition]
-                )
-        behind = [p.partition for p in places if self._offsets[p.partition] < (consumer.highwater(p) or 0)]
+            offsets = {  # past transaction markers too
+                place.partition: consumer.position(place, timeout_ms=100) or self._offsets[place.partition]
+                for place in places
+            }
+        behind = [p.partition for p in places if offsets[p.partition] < (consumer.highwater(p) or 0)]
         self._wait_until_sent()
+        if time.monotonic() - self._remembered_s > _REMEMBER_S:
+            with suppress(OSError):
+                self._remember()
+            self._remembered_s = time.monotonic()
+        self._offsets = offsets
         if batches:
             not_past_us = min((self._newest_us.get(partition, 0) for partition in behind), default=None)
             self._sending = sender.submit(self._session.send, Batch.join(batches), not_past_us)
@@ -101,7 +111,7 @@ class ForeignTopic:
             self._session.idle()
 
     def _wait_until_sent(self) -> None:
-        """A failure is raised each time, so no offset beyond it is ever remembered."""
+        """Offsets are remembered only after this, which raises the sender's failure."""
         if self._sending:
             self._sending.result()
 
@@ -118,7 +128,6 @@ class ForeignTopic:
         return replace(batch, rejects=rejects, notices=batch.notices + empty)
 
     def _remember(self) -> None:
-        self._wait_until_sent()
         self._session.outlet.flush()
         note = str(self._session.watermark_us or "")
         self._topic.remember(
