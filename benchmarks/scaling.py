@@ -1,0 +1,157 @@
+"""What each stage of the stream can take, each measured alone: a collector, workers, and the monitor.
+
+A rate "per CPU second" is marginal: the extra posts of a large input over a small one, divided by the extra
+CPU time. So start-up is not in it. Collectors and workers read real text. The monitor reads simulated
+debates, whose accounts all talk in one network.
+
+Usage: scaling.py DATA_FOLDER [--posts N]
+"""
+
+import argparse
+import shutil
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from kafka import KafkaProducer
+
+from corpora import Timing, read_corpus, time_command, write_repeated
+from riftwatch import open_day
+from riftwatch.catch_up import Follower
+from riftwatch.days import DAY_US
+from riftwatch.store import Store
+from riftwatch.store.schema import POST
+from riftwatch_stream.brokers import Brokers
+from riftwatch_stream.topic import Topic
+from services import LocalKafka, Watch, service
+from tweets import tweets
+
+FEW = 2_000  # posts, which cost little but start-up
+LIVE_STEP = 5_000  # posts between two updates of the live figure
+
+
+def rate(posts: float, seconds: float) -> str:
+    return f"{posts / seconds / 1000:,.0f}k"
+
+
+def collector(address: str, corpus: pa.Table, copies: int, nested: bool) -> tuple[int, Timing]:
+    name, posts = f"json-{nested}-{len(corpus)}-{copies}", len(corpus) * copies
+    with Topic(Brokers((address,)), name) as topic:
+        topic.create(2)
+        with closing(KafkaProducer(bootstrap_servers=address, linger_ms=200, batch_size=1 << 19)) as producer:
+            for _, tweet in tweets(corpus, copies, nested):
+                producer.send(name, tweet)
+        assert sum(topic.end_offsets(topic.layout())) == posts
+    ours = "--brokers", address, "--topic", f"{name}-out"
+    return posts, time_command("collect", "kafka", "--from-topic", name, "--drain", *ours)
+
+
+def collectors(address: str, corpus: pa.Table) -> None:
+    collector(address, corpus[:100], 1, nested=True)  # compiles
+    print("| `collect kafka --brokers` | Posts | Time | Per CPU second | Peak memory |\n" + "|---" * 5 + "|")
+    for shape, copies in (("flat", 5), ("nested", 2)):
+        _, idle = collector(address, corpus[:FEW], 1, shape == "nested")
+        posts, busy = collector(address, corpus, copies, shape == "nested")
+        marginal = rate(posts - FEW, busy.cpu_seconds - idle.cpu_seconds)
+        print(f"| {shape.title()} | {posts:,} | {busy.seconds:.1f} s | {marginal} | {busy.peak_gb:.2f} GB |")
+
+
+def drain(on_topic: list[str], debate: Path, posts: int, count: int) -> Watch:
+    with tempfile.TemporaryDirectory() as store, (watch := Watch()).running() as processes:
+        command = "worker", *on_topic, "--debate", debate, "--store", store, "--drain"
+        running = [processes.enter_context(service(*command)) for _ in range(count)]
+        assert not any(worker.wait(600) for worker in running)
+        assert Store.open(Path(store)).log.snapshot().rows(POST) == posts
+    return watch
+
+
+def workers(address: str, corpus: pa.Table, debate: Path, posts: int, folder: Path) -> None:
+    few, many = (["--brokers", address, "--topic", name] for name in ("few", "many"))
+    write_repeated(corpus[:FEW], FEW, folder / "few.csv")
+    posts = write_repeated(corpus, posts, folder / "many.csv")
+    time_command("replay", folder / "few.csv", "--debate", debate, *few)
+    time_command("replay", folder / "many.csv", "--debate", debate, *many)
+    drain(few, debate, FEW, 1)  # compiles
+    print(f"\n| Workers, on {posts:,} posts | Time | Posts a second | Per CPU second |\n" + "|---" * 4 + "|")
+    for count in (1, 2):
+        idle, busy = drain(few, debate, FEW, count), drain(many, debate, posts, count)
+        marginal = rate(posts - FEW, busy.cpu_seconds - idle.cpu_seconds)
+        print(f"| {count} | {busy.seconds:.1f} s | {rate(posts, busy.seconds)} | {marginal} |", flush=True)
+
+
+def simulated_store(posts: int, weeks: int, folder: Path, is_one_day: bool = False) -> Path:
+    """A store with nothing but its log. With `is_one_day`, all posts after the first week share a day."""
+    shutil.rmtree(folder, ignore_errors=True)
+    time_command(
+        "simulate", "--out", folder, "--posts", posts, "--accounts", posts // 5, "--weeks", weeks, "--calm"
+    )
+    file, store = folder / "posts.parquet", folder / "store"
+    if is_one_day:
+        table = pq.read_table(file)
+        times = table["created_at"].cast(pa.timestamp("us", "UTC")).cast(pa.int64()).to_numpy()
+        noon = (times.min() // DAY_US + 7) * DAY_US + DAY_US // 2
+        squeezed = np.where(times < noon, times, noon + (times - noon) // (20 * weeks))
+        place = table.schema.get_field_index("created_at")
+        pq.write_table(
+            table.set_column(place, "created_at", pa.array(squeezed, pa.timestamp("us", "UTC"))), file
+        )
+    time_command("run", file, "--debate", folder / "debate.toml", "--store", store)
+    for made in ("derived", "checkpoints"):
+        shutil.rmtree(store / made)
+    return store
+
+
+def live_updates(store: Store) -> None:
+    """The last day is left open, and its posts are fed to the live figure as a monitor would feed them."""
+    snapshot, follower = store.log.snapshot(), Follower(store)
+    view = store.view(snapshot)
+    last = max(view.posts_by_day)
+    follower.catch_up(snapshot, last)
+    [(_, posts)] = view.days(open_day.COLUMNS, last, last)
+    live, taken = open_day.OpenDay(follower.state, store.settings), 0
+    print(f"\n| Posts in the open day | CPU time to add {LIVE_STEP:,} to the live figure |\n|---|---|")
+    for held in (len(posts) // 8, len(posts) // 2, len(posts) - 10 * LIVE_STEP):
+        live.update(posts[taken:held])
+        taken, start = held + 10 * LIVE_STEP, time.process_time()
+        for first in range(held, taken, LIVE_STEP):
+            live.update(posts[first : first + LIVE_STEP])
+            live.figures(store.calendar.start_us(last))
+        assert live.posts == taken
+        print(f"| {held:,} | {(time.process_time() - start) * 100:.0f} ms |")
+
+
+def monitors(posts: int, folder: Path) -> None:
+    time_command("monitor", "--store", simulated_store(10 * FEW, 10, folder), "--drain")  # compiles
+    print("\n| The monitor's backlog | Accounts | Time | Posts a second | Peak memory |\n" + "|---" * 5 + "|")
+    for size, is_one_day in ((posts, False), (2 * posts, False), (posts, True), (2 * posts, True)):
+        store = simulated_store(size, 10, folder, is_one_day)
+        busy = time_command("monitor", "--store", store, "--drain")
+        assert Store.open(store).derived.manifest().overview.tally.stored == size
+        backlog = f"{size:,} posts, {'90% in one day' if is_one_day else 'over 10 weeks'} | {size // 5:,}"
+        print(
+            f"| {backlog} | {busy.seconds:.1f} s | {rate(size, busy.seconds)} | {busy.peak_gb:.2f} GB |",
+            flush=True,
+        )
+    live_updates(Store.open(store))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--posts", type=int, default=2_000_000)
+    options = parser.parse_args()
+    corpus = read_corpus(options.data / "congress" / "posts.csv.gz")
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        with LocalKafka(folder / "kafka") as kafka:
+            collectors(kafka.address, corpus)
+            workers(kafka.address, corpus, options.data / "congress" / "debate.toml", options.posts, folder)
+        monitors(options.posts, folder / "simulated")
+
+
+if __name__ == "__main__":
+    main()
