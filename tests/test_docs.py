@@ -28,7 +28,9 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 # Only these are run. The others need a broker or a feed, never end, or have a test of their own.
-OFFLINE = re.compile("audit|explain|export|forget|init|inspect|network|nightly|report|run|simulate|status")
+OFFLINE = re.compile(
+    "audit|backup|explain|export|forget|init|inspect|network|nightly|report|restore|run|simulate|status"
+)
 ELSEWHERE = re.compile(r"://|^--brokers|^[/~$]|^[A-Z]+$")  # a server, another folder, or a placeholder
 MOST_POSTS = 20_000
 
@@ -106,6 +108,8 @@ class Reader:
                 for name, _, value in (word.partition("=") for word in words[1:]):
                     if name.startswith("RIFTWATCH_"):
                         self._monkeypatch.setenv(name, value)
+            elif words[0] == "mv" and not any(map(ELSEWHERE.search, words)):
+                shutil.move(*words[1:])
             elif "riftwatch" in (words[0], *(after for at, after in pairwise(words) if at == "|")):
                 self._riftwatch([word for word in words[words.index("riftwatch") + 1 :] if word != "&"])
 

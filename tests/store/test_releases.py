@@ -130,12 +130,15 @@ def test_a_newer_format_is_refused_and_untouched(kept, monkeypatch):
         "audit score answers.csv",
         "audit account cat0",
         "forget cat0 --yes",
+        "backup copy",
         "status",
         "monitor",
         "collect stdin --debate debate.toml",  # it opens a store as `worker` and the other feeds do
     ):
         with pytest.raises(RiftwatchError, match=refusal):
             invoke(line)
+    with pytest.raises(RiftwatchError, match=refusal):
+        cli(["restore", str(STORE), "--store=restored"], standalone_mode=False)
     for read in (lambda: riftwatch.open_store(STORE), opened_before.weeks):
         with pytest.raises(RiftwatchError, match=refusal):
             read()
