@@ -1,6 +1,7 @@
 """The second loop: bring the state up to the log, and publish results. It knows nothing of files or Kafka."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 from riftwatch import advance
 from riftwatch.advance import Day, State
@@ -12,6 +13,8 @@ from riftwatch.store.checkpoints import Checkpoint
 from riftwatch.store.log import Snapshot
 from riftwatch.store.view import EVER, PostView
 from riftwatch.threads import read_ahead
+
+Saved = TypeVar("Saved")
 
 # Saving takes time in proportion to the state, so each stretch is also as long as all before it.
 CHECKPOINT_POSTS = 2_000_000
@@ -51,7 +54,7 @@ class Follower:
         if self._reached and self._reached.next_day <= end and holds(self._reached):
             return
         self.state, self._reached = State.start(self._store.settings), None  # frees the old one first
-        self.state, self._saved_posts = _latest_saved(self._store, view, end)
+        self.state, self._saved_posts = _starting_point(self._store, view, end)
 
     def _advance(self, view: PostView, end: int, is_final: bool, progress: Progress) -> None:
         state, first_day = self.state, self.state.next_day if self.state.days else -EVER
@@ -74,7 +77,7 @@ class Follower:
 def state_of(store: Store, view: PostView, progress: Progress = unwatched) -> State:
     """The state after every post of a view, however far the lock's holder has got. It needs no lock."""
     end = max(view.posts_by_day, default=-EVER) + 1
-    state, done = _latest_saved(store, view, end)
+    state, done = _starting_point(store, view, end)
     for day in _days_after(state, view, end):
         state.advance(day)
         done += view.posts_by_day[day.number]
@@ -87,13 +90,21 @@ def _checkpoint(store: Store, view: PostView, next_day: int) -> Checkpoint:
     return Checkpoint(next_day, view.posts_before(next_day), digest)
 
 
-def _latest_saved(store: Store, view: PostView, end: int) -> tuple[State, int]:
-    """The latest saved state that holds for a view, or else the first, and how many posts it has seen."""
+def latest_saved(
+    store: Store, view: PostView, end: int, kind: type[Saved]
+) -> tuple[Saved, Checkpoint] | None:
+    """The latest saved state that holds for a view. `kind` is `State`, or a class with some of its fields."""
     for saved in reversed(store.checkpoints.saved()):
         holds = saved.next_day <= end and saved == _checkpoint(store, view, saved.next_day)
-        if holds and (state := store.checkpoints.load(saved, State)):
-            return state, saved.posts
-    return State.start(store.settings), 0
+        if holds and (state := store.checkpoints.load(saved, kind)):
+            return state, saved
+    return None
+
+
+def _starting_point(store: Store, view: PostView, end: int) -> tuple[State, int]:
+    """A state, and how many posts it has seen."""
+    found = latest_saved(store, view, end, State)
+    return (found[0], found[1].posts) if found else (State.start(store.settings), 0)
 
 
 def _days_after(state: State, view: PostView, end: int) -> Iterator[Day]:

@@ -88,7 +88,7 @@ def _measure(network: Network, sides: Array) -> Figures:
 
 
 class _Ranking:
-    """Leaving each thing out in turn would take too long, so a first-order guess makes a shortlist."""
+    """Leaving each thing out in turn would take too long, so first-order guesses make a shortlist."""
 
     def __init__(self, talk: pd.DataFrame, sides: Array, l: float, top: int) -> None:
         self._talk, self._network, self._sides, self._l, self._top = talk, _network(talk), sides, l, top
@@ -109,7 +109,8 @@ class _Ranking:
         """`names` says what each interaction belongs to. Its index may repeat rows, or skip them."""
         numbers, distinct = pd.factorize(names, sort=True)
         rows, movers = names.index.to_numpy(int), []
-        for number in self._guess(numbers, rows).nlargest(_SHORTLIST * self._top).index:
+        guesses = (self._guess(numbers, rows), self._share(numbers, rows))
+        for number in sorted({n for guess in guesses for n in guess.nlargest(_SHORTLIST * self._top).index}):
             left_out = self._talk.iloc[rows[numbers == number]]
             l_without = _measure(self._network - _network(left_out), self._sides).l
             movers.append(Mover(distinct[number], len(left_out), l_without))
@@ -126,6 +127,13 @@ class _Ranking:
         after = np.where(vanishes, self._usual_phi[pairs], self._phi_at(self._w[pairs] - parts["sum"]))
         moves = pd.Series(self._mass[pairs] * (self._phi_at(self._w[pairs]) - after), parts.index)
         return moves.groupby(level=0).sum().abs()
+
+    def _share(self, numbers: Array, rows: Array) -> pd.Series:
+        """The most that each holds of one of the four totals behind p. Without it, l may flip or vanish."""
+        scores = self._talk["score"].astype(float)
+        totals = 2 * self._sides[self._talk["target"].to_numpy()] + (scores > 0).to_numpy()
+        shares = (scores / scores.groupby(totals).transform("sum")).iloc[rows]
+        return shares.groupby([numbers, totals[rows]]).sum().groupby(level=0).max()
 
     def _phi_at(self, w: Array) -> Array:
         return np.asarray(np.interp(w, self._steps, self._phi))

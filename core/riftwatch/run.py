@@ -9,6 +9,7 @@ import msgspec
 from riftwatch.archives import add_archives
 from riftwatch.catch_up import Follower
 from riftwatch.debate import Debate
+from riftwatch.errors import RiftwatchError
 from riftwatch.labels import load_labels
 from riftwatch.progress import Progress, unwatched
 from riftwatch.reading import find_files, open_archive
@@ -23,7 +24,6 @@ from riftwatch.store.purge import purge
 from riftwatch.store.store import without_forgotten
 from riftwatch.store.upkeep import compact, prune_history, vacuum
 
-_LABELS_DROPPED = "The store's labels were dropped; to keep them, rebuild with --labels."
 _PURGE_PUT_OFF = "Deleted posts are still in the store's files; run again when `nightly` has finished."
 
 
@@ -44,17 +44,16 @@ def run(
     store = Store.open_or_create(folder, settings, log_url) if archives else Store.open(folder, log_url)
     with store.lock():
         settings = without_forgotten(settings, store.log.snapshot())
-        if not labels_file and not rebuilding and store.settings.debate.sides.keys() == debate.sides.keys():
-            settings = msgspec.structs.replace(settings, labels=store.settings.labels)
+        if not labels_file:
+            settings = msgspec.structs.replace(settings, labels=_stored_labels(store, debate))
         if not rebuilding and not _failed_for_want_of_seeds(store):
             store.check_settings(settings)
             settings = settings.with_topics_of(store.settings)
-        notes = {_LABELS_DROPPED} if store.settings.labels and not settings.labels else set()
         if store.settings != settings:
             if not archives:
                 require_stored_column(store, debate.sentiment.column)
             rebuild(store, settings, progress)
-        notes |= add_archives(store, archives, debate.input, progress)
+        notes = add_archives(store, archives, debate.input, progress)
         store.reload_settings()  # a labelled account may just have been deleted
         results = Follower(store).catch_up(store.log.snapshot(), progress=progress)
         if not purge(store):
@@ -66,6 +65,16 @@ def run(
         if results.overview.tally.duplicate:
             notes |= rival_scores(store)
     return results, notes | unmatched_pins(store)
+
+
+def _stored_labels(store: Store, debate: Debate) -> dict[str, str]:
+    """They may be the only copy of somebody's work, so only other labels replace them."""
+    if lost := sorted(set(store.settings.labels.values()) - set(debate.sides)):
+        raise RiftwatchError(
+            f"the store has labels for {', '.join(map(repr, lost))}, which these settings do not have as a "
+            "side. Give --rebuild with --labels to replace them; a table with only its header removes them."
+        )
+    return store.settings.labels
 
 
 def _failed_for_want_of_seeds(store: Store) -> bool:

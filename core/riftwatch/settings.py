@@ -9,8 +9,8 @@ from riftwatch.debate import Debate, Input, Side
 
 # Raised whenever the same posts and settings would give other numbers. A store is then brought up to
 # date from its own log: scored again for the first, advanced again for either.
-SCORE_VERSION = 3
-ADVANCE_VERSION = 3
+SCORE_VERSION = 4
+ADVANCE_VERSION = 4
 
 
 class Settings(msgspec.Struct, frozen=True):

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from riftwatch.accounts.interactions import COLUMNS, Addressing, Interactions
 from riftwatch.accounts.registry import Registry
-from riftwatch.catch_up import _checkpoint
+from riftwatch.catch_up import latest_saved
 from riftwatch.compiled import Array
 from riftwatch.store import Store
 from riftwatch.store.view import EVER
@@ -55,12 +55,8 @@ class Tracer:
         return bool(known_ids[accounts[given_ids == 0]].any())
 
     def _registry_before(self, day: int) -> Registry:
-        registry, first_day = Registry(), -EVER
-        for saved in reversed(self._store.checkpoints.saved()):
-            holds = saved.next_day <= day and saved == _checkpoint(self._store, self._view, saved.next_day)
-            if holds and (state := self._store.checkpoints.load(saved, _SavedAccounts)):
-                registry, first_day = state.registry, saved.next_day
-                break
+        found = latest_saved(self._store, self._view, day, _SavedAccounts)
+        registry, first_day = (found[0].registry, found[1].next_day) if found else (Registry(), -EVER)
         for _, _, addressing in self._prepared((), first_day, day - 1):
             registry.update(addressing.references)
         return registry

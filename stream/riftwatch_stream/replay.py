@@ -18,7 +18,7 @@ from riftwatch.hashing import hash_rows
 from riftwatch.identity import in_canonical_order, rank
 from riftwatch.posts import Batch
 from riftwatch.progress import Progress
-from riftwatch.reading import Archive, Block
+from riftwatch.reading import Archive, Stretch, stretches
 from riftwatch.store.marks import REPLAY, Mark
 from riftwatch.threads import map_ahead
 from riftwatch_stream.producer import Producer, TopicOutlet
@@ -44,7 +44,7 @@ class _Recording:
     def __init__(self, archives: Sequence[Archive], sorter: DaySorter, progress: Progress) -> None:
         self._sorter, self.posts = sorter, 0
         others, ends, digest, total = [Batch()], [], 0, sum(archive.size for archive in archives)
-        for batch, ranks, done in map_ahead(_parse, _blocks(archives)):
+        for batch, ranks, done in map_ahead(_parse, stretches(archives)):
             sorter.add(batch.posts.append_column("rank", pa.array(ranks)))
             others.append(replace(batch, posts=Batch().posts))
             self.posts += len(batch.posts)
@@ -129,13 +129,6 @@ def _paced(days: Iterator[pa.Table], speed: float | None, stop: threading.Event)
             sent = end
 
 
-def _blocks(archives: Sequence[Archive]) -> Iterator[tuple[Block, int]]:
-    before = 0
-    for archive in archives:
-        yield from ((block, before + block.bytes_done) for block in archive.blocks())
-        before += archive.size
-
-
-def _parse(item: tuple[Block, int]) -> tuple[Batch, Array, int]:
-    batch = item[0].parse()
-    return batch, rank(batch.posts), item[1]
+def _parse(stretch: Stretch) -> tuple[Batch, Array, int]:
+    batch = stretch.parse()
+    return batch, rank(batch.posts), stretch.bytes_done

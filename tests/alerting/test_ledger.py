@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import riftwatch
-from helpers import command, run_files
+from helpers import command, run_files, write_posts
 from riftwatch.debate import load_debate
 from riftwatch.explain import explain
 from riftwatch.reading import parse_json_lines
@@ -140,6 +140,15 @@ def test_the_user_is_told_while_the_baseline_is_short(study, tmp_path):
     status, report = command("status", "--store", store).stdout, render_report(Store.open(store).results())
     for shown in (summary.stdout + summary.stderr, status, report):
         assert "the baseline is too short" in shown and "and has 2." in " ".join(shown.split())
+
+
+def test_explain_finds_the_one_account_that_speaks_across(tmp_path):
+    day, words = "2021-03-01T10:00:00Z", ["good", "great", "bad", "wonderful", "awful"]
+    rows = [(n, f"cat{n}", day, f"@cat{(n + 1) % 30} {words[n % 5]} #CatsRule") for n in range(30)]
+    rows += [(30, "dog", day, "#DogsRule"), (31, "loner", day, "@dog good #CatsRule")]
+    run_files(tmp_path / "store", write_posts(tmp_path / "posts.csv", rows))
+    found = explain(Store.open(tmp_path / "store"), pd.Timestamp(day).date(), "cats", top=1)
+    assert found.accounts == [("loner", 1, None)]
 
 
 def test_explain_agrees_with_leaving_out_every_account_in_turn(study):

@@ -85,11 +85,16 @@ def test_other_settings_need_a_rebuild(tmp_path, posts):
     assert_same_results(tmp_path / "store", tmp_path / "clean")
 
 
-def test_labels_stay_with_the_store_until_it_is_rebuilt_without_them(tmp_path, posts):
+def test_labels_stay_with_the_store_until_others_replace_them(tmp_path, posts):
     (tmp_path / "labels.csv").write_text("account,side\nann,dogs\n")
     run_files(tmp_path / "store", posts, labels_file=tmp_path / "labels.csv")
     assert run_files(tmp_path / "store", posts).accounts()["side"][0] == "dogs"
-    assert run_files(tmp_path / "store", rebuilding=True).accounts()["side"][0] == "cats"
+    assert run_files(tmp_path / "store", debate=NEUTRAL, rebuilding=True).accounts()["side"][0] == "dogs"
+    with pytest.raises(RiftwatchError, match="has labels for 'dogs'"):
+        run_files(tmp_path / "store", debate=parse_debate(TOML.replace("dogs", "hounds")), rebuilding=True)
+    (tmp_path / "labels.csv").write_text("account,side\n")
+    emptied = run_files(tmp_path / "store", labels_file=tmp_path / "labels.csv", rebuilding=True)
+    assert emptied.accounts()["side"][0] == "cats"
 
 
 def test_a_file_with_no_posts_makes_an_empty_store(tmp_path):

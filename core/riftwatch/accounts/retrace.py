@@ -24,14 +24,6 @@ def retrace(
         yield posts, addressing, *addressing.resolve(registry.update(addressing.references).accounts)
 
 
-def final_registry(view: PostView) -> Registry:
-    """As it is after the last day, for the names."""
-    registry = Registry()
-    for _, addressing in _prepared(view, (), EVER):
-        registry.update(addressing.references)
-    return registry
-
-
 def every_name(view: PostView) -> tuple[Registry, pa.Table]:
     """The final registry, and each `name` that each `account` has ever had."""
     registry, accounts, handles = Registry(), [np.zeros(0, np.int32)], [pa.array([], pa.string())]

@@ -4,9 +4,9 @@ A container (`delimited`, `json_lines`, `json_document`, `parquet`) cuts a file 
 their cells, a format (`formats`) says which cell is what, and `normalise` makes posts and rejects of them.
 """
 
-from riftwatch.reading.archive import Archive, Block, stretches
+from riftwatch.reading.archive import Archive, Block, Stretch, stretches
 from riftwatch.reading.files import find_files
 from riftwatch.reading.json_lines import parse_json_lines
 from riftwatch.reading.recognise import open_archive
 
-__all__ = ["Archive", "Block", "find_files", "open_archive", "parse_json_lines", "stretches"]
+__all__ = ["Archive", "Block", "Stretch", "find_files", "open_archive", "parse_json_lines", "stretches"]
