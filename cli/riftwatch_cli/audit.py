@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from riftwatch_cli.options import FILE, option, store_option
+from riftwatch_cli.safe_text import harmless, print_lines
 
 
 @click.group()
@@ -25,7 +26,6 @@ def sample(folder: Path, out: Path, size: int, posts: int, seed: int, overwrite:
     from riftwatch.audit.sample import check_destination, draw, sheet, write_sheet
     from riftwatch.findings import counted
     from riftwatch.store import Store
-    from riftwatch_cli.summary import harmless
     from riftwatch_cli.terminal import progress_bars, say
 
     check_destination(out, overwrite)
@@ -56,7 +56,6 @@ def score(file: Path, folder: Path, as_json: bool) -> None:
     from riftwatch.labels import read_labels
     from riftwatch.store import Store
     from riftwatch_cli.audit_text import score_document, score_lines
-    from riftwatch_cli.summary import harmless
     from riftwatch_cli.terminal import progress_bars, say
 
     store = Store.open(folder)
@@ -67,7 +66,7 @@ def score(file: Path, folder: Path, as_json: bool) -> None:
     if as_json:
         click.echo(msgspec.json.format(msgspec.json.encode(score_document(scored, found))))
     else:
-        click.echo("\n".join(map(harmless, score_lines(scored, found))))
+        print_lines(score_lines(scored, found))
     if all(any(stratum.answers) for stratum in scored.audit.strata):
         store.audits.keep(scored.audit)
         say("Kept in the store: `report` and `nightly` now show what these errors do to l.")
@@ -85,10 +84,9 @@ def account(name: str, folder: Path, top: int) -> None:
     from riftwatch.audit.census import Census
     from riftwatch.store import Store
     from riftwatch_cli.audit_text import case_lines
-    from riftwatch_cli.summary import harmless
     from riftwatch_cli.terminal import progress_bars
 
     store = Store.open(folder)
     with progress_bars() as progress:
         case = case_of(Census.of(store, progress), store.settings.debate, name)
-    click.echo("\n".join(map(harmless, case_lines(case, top))))
+    print_lines(case_lines(case, top))

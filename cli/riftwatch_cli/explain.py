@@ -9,6 +9,7 @@ import click
 
 from riftwatch.errors import RiftwatchError
 from riftwatch_cli.options import DAY, option, store_option
+from riftwatch_cli.safe_text import print_lines
 
 if TYPE_CHECKING:
     from riftwatch.explain import Explanation
@@ -24,13 +25,12 @@ def explain(folder: Path, week: datetime | None, side: str | None, top: int) -> 
     """Show the accounts, pairs, hashtags and posts that moved a week's l most, names included."""
     from riftwatch import explain
     from riftwatch.store import Store
-    from riftwatch_cli.summary import harmless
 
     store = Store.open(folder)
     for number, name in enumerate([side] if side else store.settings.debate.sides):
         day = week.date() if week else _peak_week(store, name)
         lines = _lines(name, explain.explain(store, day, name, top))
-        click.echo("\n" * bool(number) + "\n".join(map(harmless, lines)))
+        print_lines(["", *lines] if number else lines)
 
 
 def _peak_week(store: "Store", side: str) -> date:

@@ -5,12 +5,7 @@ from pathlib import Path
 
 import click
 
-from riftwatch_cli.options import FILE, FOLDER, option
-
-seed_option = option("--seed", type=click.IntRange(0), default=0, help="Of every random choice.")
-compare_option = option(
-    "--compare-algorithms", is_flag=True, help="Run the paper's eight algorithms too; takes minutes."
-)
+from riftwatch_cli.options import FILE, FOLDER, compare_option, option, seed_option
 
 
 @click.command()

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from riftwatch_cli.network import compare_option, seed_option
-from riftwatch_cli.options import DAY, FILE, FOLDER, option, store_option
+from riftwatch_cli.options import DAY, FILE, FOLDER, compare_option, option, seed_option, store_option
 
 if TYPE_CHECKING:
     from riftwatch_batch.nightly import Request

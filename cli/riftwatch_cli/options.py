@@ -44,6 +44,10 @@ partitions_option = option(
 listen_option = option(
     "--listen", type=Address(), help="Serve HTTP here; the host is 127.0.0.1 unless given."
 )
+seed_option = option("--seed", type=click.IntRange(0), default=0, help="Of every random choice.")
+compare_option = option(
+    "--compare-algorithms", is_flag=True, help="Run the paper's eight algorithms too; takes minutes."
+)
 
 
 def brokers_option(required: bool = True) -> Callable[[Command], Command]:

@@ -1,6 +1,5 @@
 """The summary that closes a run. All of it is printed as `Text`, so none of it is read as markup."""
 
-import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
@@ -21,6 +20,7 @@ from riftwatch.findings import (
     span,
 )
 from riftwatch.results import Results
+from riftwatch_cli.safe_text import harmless
 
 WIDTH = 80
 INDENT = 2
@@ -142,13 +142,3 @@ def _indented(part: RenderableType) -> Padding:
 
 def _text(words: str, style: str = "") -> Text:
     return Text.assemble((harmless(words), style))
-
-
-def harmless(words: str) -> str:
-    """Control characters are spelled out, so that a name cannot steer the terminal."""
-    return "".join(ascii(c)[1:-1] if _is_control(c) else c for c in words)
-
-
-def _is_control(char: str) -> bool:
-    reorders_text = "\u202a" <= char <= "\u202e" or "\u2066" <= char <= "\u2069"
-    return reorders_text or unicodedata.category(char) in ("Cc", "Zl", "Zp")

@@ -1,0 +1,20 @@
+"""Other people's words, made fit for a terminal."""
+
+import unicodedata
+from collections.abc import Iterable
+
+import click
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    click.echo("\n".join(map(harmless, lines)))
+
+
+def harmless(words: str) -> str:
+    """Control characters are spelled out, so that a name cannot steer the terminal."""
+    return "".join(ascii(c)[1:-1] if _is_control(c) else c for c in words)
+
+
+def _is_control(char: str) -> bool:
+    reorders_text = "\u202a" <= char <= "\u202e" or "\u2066" <= char <= "\u2069"
+    return reorders_text or unicodedata.category(char) in ("Cc", "Zl", "Zp")
