@@ -13,6 +13,7 @@ from riftwatch.accounts import interactions
 from riftwatch.accounts.interactions import Addressing, Interactions
 from riftwatch.accounts.registry import Registry
 from riftwatch.affect.measures import Figures, measure
+from riftwatch.affect.network import Network
 from riftwatch.affect.window import Remarks, Window
 from riftwatch.compiled import Array
 from riftwatch.settings import Settings
@@ -57,6 +58,11 @@ class State:
     @property
     def next_day(self) -> int:
         return next(reversed(self.days)) + 1
+
+    def week(self, monday: int) -> Network:
+        """Its network, with accounts that have since been merged as one."""
+        network = self.window.week(monday)
+        return network.renumbered(self.registry.same_as) if self.registry.mergers else network
 
     def advance(self, day: Day) -> None:
         self.pass_quiet_days(until=day.number)

@@ -1,7 +1,11 @@
 """Small steps on numpy and Arrow arrays that several parts need."""
 
+from collections import Counter
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from riftwatch.compiled import Array, Column, whole
 
@@ -47,3 +51,26 @@ def integers(column: Column) -> Array:
     array = whole(column)
     numbers: Array = (array.view(pa.int64()) if pa.types.is_timestamp(array.type) else array).to_numpy()
     return numbers
+
+
+def flags(condition: Column) -> Array:
+    """A boolean column for numpy, in which null is false."""
+    known = condition.fill_null(False) if condition.null_count else condition
+    array: Array = known.to_numpy(zero_copy_only=False)
+    return array
+
+
+def counts_of(column: Column) -> Counter[Any]:
+    """How often each value occurs, in order of first appearance."""
+    values, counts = pc.value_counts(column).flatten()
+    return Counter(dict(zip(values.to_pylist(), counts.to_pylist(), strict=True)))
+
+
+def cross_table(rows: Array, columns: Array, height: int, width: int) -> Array:
+    """How often each row number occurs with each column number.
+
+    >>> cross_table(np.array([0, 0, 1]), np.array([1, 1, 0]), 2, 2).tolist()
+    [[0, 2], [1, 0]]
+    """
+    cells = rows.astype(np.int64) * width + columns
+    return np.bincount(cells, minlength=height * width).reshape(height, width)

@@ -128,6 +128,13 @@ def time_zone(name: str) -> ZoneInfo:
         raise RiftwatchError(f"timezone {name!r} is not a name such as 'Europe/Dublin'") from error
 
 
+def check_encoding(name: str) -> None:
+    try:
+        "x".encode(name)
+    except LookupError as error:
+        raise RiftwatchError(f"encoding {name!r} is not a name such as 'cp1252'") from error
+
+
 def _canonical(words: tuple[str, ...], signs: str = "") -> tuple[str, ...]:
     return tuple(sorted({word.strip().lstrip(signs).lower() for word in words}))
 
@@ -185,10 +192,7 @@ def _check(debate: Debate) -> None:
     if not all(name.strip() for name in (debate.name, *debate.sides)):
         raise RiftwatchError("the debate and each side need a name that is not empty")
     time_zone(debate.timezone)
-    try:
-        "x".encode(debate.input.encoding)
-    except LookupError as error:
-        raise RiftwatchError(f"encoding {debate.input.encoding!r} is not a name such as 'cp1252'") from error
+    check_encoding(debate.input.encoding)
     for name, words in debate.topics.items():
         if not all(word.replace("-", " ").strip() for word in (name, *words)):
             raise RiftwatchError(f"topic {name!r}: neither its name nor a word may be empty")

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.arrays import integers
+from riftwatch.arrays import flags, integers
 from riftwatch.compiled import Array, Column, whole
 from riftwatch.hashing import hash_rows
 from riftwatch.posts import GIVEN_SCORE, POSTS, SCORE_COLUMN
@@ -23,13 +23,17 @@ def may_be_row_number(ids: Column) -> Column:
     return pc.and_(short, pc.ascii_is_decimal(ids)) if pc.any(short).as_py() else short
 
 
+def author_names(posts: pa.Table) -> Column:
+    """The handle in lower case, or else the id."""
+    return pc.coalesce(pc.utf8_lower(posts["author_handle"]), posts["author_id"])
+
+
 def id_scope(posts: pa.Table) -> Column:
     """The author, where the id is so short that it may be a row number, which every file has."""
     numbered = may_be_row_number(posts["id"])
     if not pc.any(numbered).as_py():
         return pa.nulls(len(posts), pa.string())
-    author = pc.coalesce(pc.utf8_lower(posts["author_handle"]), posts["author_id"])
-    return pc.if_else(numbered, author, None)
+    return pc.if_else(numbered, author_names(posts), None)
 
 
 def rank(posts: pa.Table) -> Array:
@@ -40,7 +44,7 @@ def rank(posts: pa.Table) -> Array:
         if posts[name].null_count == len(posts):
             unknown += 1
         elif posts[name].null_count:
-            unknown += whole(posts[name]).is_null().to_numpy(zero_copy_only=False)
+            unknown += flags(whole(posts[name]).is_null())
     quality = (_LONGEST_TEXT - np.minimum(text_bytes, _LONGEST_TEXT)) << 5 | unknown
     ranks: Array = quality << _HASH_BITS | (_content(posts) >> np.uint64(64 - _HASH_BITS)).astype(np.int64)
     return ranks

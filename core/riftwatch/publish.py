@@ -4,10 +4,10 @@ from collections import Counter
 from itertools import pairwise
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from riftwatch.advance import State
 from riftwatch.alerts import ledger
+from riftwatch.arrays import counts_of
 from riftwatch.clock import find_gaps
 from riftwatch.days import to_date
 from riftwatch.restate import Restatement
@@ -89,5 +89,4 @@ def _silences(posts_by_day: Counter[int]) -> list[tuple[int, int]]:
 
 
 def _reject_reasons(snapshot: Snapshot) -> dict[str, int]:
-    reasons, counts = pc.value_counts(snapshot.records(REJECT, ["reason"])["reason"]).flatten()
-    return dict(Counter(dict(zip(reasons.to_pylist(), counts.to_pylist(), strict=True))).most_common())
+    return dict(counts_of(snapshot.records(REJECT, ["reason"])["reason"]).most_common())

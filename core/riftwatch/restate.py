@@ -34,9 +34,7 @@ class Restatement:
         coverage: list[Row] = []
         for monday, days in groupby(state.days, monday_of):
             records, week = [state.days[day] for day in days], {"week": to_date(monday)}
-            network = state.window.week(monday)
-            if state.registry.mergers:
-                network = network.renumbered(self._same_as)
+            network = state.week(monday)
             figures = measure(network, self.sides, len(self._names))
             weeks += (week | row for row in self._figure_rows(figures, last_day=monday + WEEK_DAYS - 1))
             authors = self._same_as[np.concatenate([record.authors for record in records])]

@@ -5,6 +5,7 @@ from collections import Counter
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riftwatch.arrays import counts_of
 from riftwatch.errors import RiftwatchError
 from riftwatch.results import Overview, Results
 from riftwatch.store import Store
@@ -35,8 +36,7 @@ def check_seeds(store: Store, results: Results) -> None:
         return
     uses: Counter[str] = Counter()
     for _, posts in store.view().days(["hashtags"]):
-        tags, counts = pc.value_counts(pc.list_flatten(posts["hashtags"])).flatten()
-        uses.update(dict(zip(tags.to_pylist(), counts.to_pylist(), strict=True)))
+        uses.update(counts_of(pc.list_flatten(posts["hashtags"])))
     frequent = ", ".join(f"#{tag} ({count:,})" for tag, count in uses.most_common(SUGGESTIONS))
     raise RiftwatchError(
         f"no account matches the seeds of {' or '.join(map(repr, sides))}, so no sides can be told apart. "

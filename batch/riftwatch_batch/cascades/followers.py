@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
+from riftwatch.arrays import flags
 from riftwatch.compiled import Array
 from riftwatch.errors import RiftwatchError
 from riftwatch.hashing import hash_rows
-from riftwatch.reading.cells import flags
 from riftwatch.reading.header import DELIMITERS
 from riftwatch.reading.names import is_rounded, restored, tidy
 from riftwatch.reading.recognise import is_parquet, text_head
@@ -48,18 +48,18 @@ def name_keys(names: pa.Array) -> Array:
     return hash_rows(pc.utf8_lower(names))
 
 
-def load_followers(path: Path, encoding: str = "utf-8") -> FollowerList:
+def load_followers(path: Path) -> FollowerList:
     """Reads delimited text, compressed or not, or Parquet. A row with an empty cell is no link."""
     links = [np.zeros((2, 0), np.uint64)]
     try:
-        for batch in _parquet_batches(path) if is_parquet(path) else _text_batches(path, encoding):
+        for batch in _parquet_batches(path) if is_parquet(path) else _text_batches(path):
             names = [_names(column) for column in batch.columns]
             given = flags(pc.and_(*(column.is_valid() for column in names)))
             links.append(np.stack([name_keys(column)[given] for column in names]))
     except OSError as error:
         raise RiftwatchError(f"{path}: {error.strerror or error}") from error
     except pa.ArrowException as error:  # its own message would quote the row, and so name accounts
-        raise RiftwatchError(f"{path}: not a {encoding} table with equally many cells in each row") from error
+        raise RiftwatchError(f"{path}: not a utf-8 table with equally many cells in each row") from error
     except RiftwatchError as error:
         raise RiftwatchError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
     followers, followed = np.concatenate(links, axis=1)
@@ -86,8 +86,8 @@ def _parquet_batches(path: Path) -> Iterator[pa.RecordBatch]:
     return (batch.select(columns) for batch in file.iter_batches(columns=columns))
 
 
-def _text_batches(path: Path, encoding: str) -> Iterator[pa.RecordBatch]:
-    file, lines = text_head(path, "utf-16" if _has_utf16_mark(path) else encoding)
+def _text_batches(path: Path) -> Iterator[pa.RecordBatch]:
+    file, lines = text_head(path, "utf-16" if _has_utf16_mark(path) else "utf-8")
     header_line, delimiter, width, places = _header(lines)
     names = [str(place) for place in range(width)]
     options = pyarrow.csv.ConvertOptions(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from riftwatch.arrays import cross_table
 from riftwatch.compiled import Array
 from riftwatch_batch.cascades.measures import Trees
 from riftwatch_batch.cascades.parents import NOBODY
@@ -31,18 +32,13 @@ class Spread(NamedTuple):
         """By the seed's side and `LOYALTIES`: the large cascades with that share on the seed's side."""
         counted = (self.with_side >= ENOUGH_WITH_A_SIDE) & (self.seed_sides != NO_SIDE)
         bands = np.digitize(self.on_seed_side[counted] / self.with_side[counted], [0.5, 0.6, 1])
-        return _cross_table(self.seed_sides[counted], bands, len(self.steps), len(LOYALTIES))
+        return cross_table(self.seed_sides[counted], bands, len(self.steps), len(LOYALTIES))
 
 
 def measure_spread(parents: Array, trees: Trees, node_sides: Array, sides: int) -> Spread:
     """Accounts without a side are in no count, and neither are their links."""
     nodes = np.flatnonzero((trees.of_node != NOBODY) & (node_sides != NO_SIDE))
-    members = _cross_table(trees.of_node[nodes], node_sides[nodes], len(trees.seeds), sides)
+    members = cross_table(trees.of_node[nodes], node_sides[nodes], len(trees.seeds), sides)
     children = nodes[(parents[nodes] != NOBODY) & (node_sides[parents[nodes]] != NO_SIDE)]
-    steps = _cross_table(node_sides[parents[children]], node_sides[children], sides, sides)
+    steps = cross_table(node_sides[parents[children]], node_sides[children], sides, sides)
     return Spread(node_sides[trees.seeds], members, steps)
-
-
-def _cross_table(rows: Array, columns: Array, height: int, width: int) -> Array:
-    cells = rows.astype(np.int64) * width + columns
-    return np.bincount(cells, minlength=height * width).reshape(height, width)

@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.arrays import integers
+from riftwatch.arrays import flags, integers
 from riftwatch.compiled import Array, whole
+from riftwatch.debate import check_encoding
 from riftwatch.errors import RiftwatchError
-from riftwatch.reading.cells import decoded, flags
+from riftwatch.reading.cells import decoded, with_plain_signs
 from riftwatch.reading.delimited import open_table
 from riftwatch.reading.extract import Slice
 from riftwatch.reading.formats.layout import Layout
@@ -46,10 +47,7 @@ def read_edge_list(path: Path, encoding: str = "utf-8") -> tuple[pa.Array, Menti
 
 
 def _read(path: Path, encoding: str) -> pa.Table:
-    try:
-        "x".encode(encoding)
-    except LookupError as error:
-        raise RiftwatchError(f"encoding {encoding!r} is not a name such as 'cp1252'") from error
+    check_encoding(encoding)
     file, lines = text_head(path, encoding)
     header = find_header(lines, _LAYOUTS)
     if header is None:
@@ -85,8 +83,7 @@ def _accounts(rows: pa.RecordBatch, column: str) -> pa.Array:
 
 
 def _scores(rows: pa.RecordBatch) -> pa.Array:
-    spelled = pc.utf8_trim_whitespace(rows["sentiment"])
-    spelled = pc.replace_substring(pc.replace_substring(spelled, ",", "."), "−", "-")
+    spelled = with_plain_signs(pc.utf8_trim_whitespace(rows["sentiment"]))
     is_number = flags(pc.match_substring_regex(spelled, _NUMBER))
     _refuse(rows, "sentiment", ~is_number, "is not a score such as -0.25; write 0 for no sentiment")
     return spelled.cast(pa.float64())

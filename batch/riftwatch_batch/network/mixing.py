@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from riftwatch.arrays import cross_table
 from riftwatch.compiled import Array
 from riftwatch_batch.network.graph import Matrix
 
@@ -39,8 +40,7 @@ def assortativity(table: Array) -> Array:
 def confusion(first: Array, second: Array, rows: int, columns: int) -> Array:
     """Row i, column j: the accounts in group i of the first grouping and group j of the second."""
     both = (first != NONE) & (second != NONE)
-    cells = first[both].astype(np.int64) * columns + second[both]
-    return np.bincount(cells, minlength=rows * columns).reshape(rows, columns)
+    return cross_table(first[both], second[both], rows, columns)
 
 
 def balanced_agreement(table: Array) -> float | None:

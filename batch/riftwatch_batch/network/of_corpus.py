@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from riftwatch.compiled import Array
+from riftwatch.posts import MILLION
 from riftwatch_batch.corpus import QUOTE, Corpus
 from riftwatch_batch.network.afinn import AfinnSums, afinn_scores
 from riftwatch_batch.network.findings import figures
@@ -18,7 +19,6 @@ from riftwatch_batch.network.report.posts import daily_figures, posts_table
 from riftwatch_batch.network.study import Background, Study
 from riftwatch_batch.report import Section
 
-_MILLIONTHS = 1e6
 _DEFAULTS = NetworkOptions()
 
 
@@ -62,7 +62,7 @@ def analyse_network(
         len(accounts.names),
         talk.sources[kept],
         talk.targets[kept],
-        talk.scores[kept].astype(float) / _MILLIONTHS,
+        talk.scores[kept].astype(float) / MILLION,
     )
     if reader.afinn:
         mutual = mutual_accounts(mentions.counts())

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import pyarrow.compute as pc
 
+from riftwatch.arrays import flags
 from riftwatch.compiled import Array, Column
 from riftwatch.score.vocabulary import plurals
 
@@ -35,6 +36,4 @@ def _spelled(phrase: str, between: str) -> str:
 
 
 def _matches(column: Column, pattern: str) -> Array:
-    found = pc.match_substring_regex(column, pattern, ignore_case=True).fill_null(False)
-    matches: Array = found.to_numpy(zero_copy_only=False)
-    return matches
+    return flags(pc.match_substring_regex(column, pattern, ignore_case=True))

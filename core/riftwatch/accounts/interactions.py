@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from riftwatch.accounts.registry import References
 from riftwatch.affect.window import Remarks
-from riftwatch.arrays import integers
+from riftwatch.arrays import flags, integers
 from riftwatch.compiled import Array, kernel, whole
 
 COLUMNS = ("platform", "author_id", "author_handle", "targets")
@@ -31,9 +31,9 @@ class Addressing:
         self.targets = lists.flatten()
         self._times_us = integers(posts["created_at"])
         scores = self.targets.field("score")
-        self.is_unscored = scores.is_null().to_numpy(zero_copy_only=False)
+        self.is_unscored = flags(scores.is_null())
         self.scores = integers(scores.fill_null(0))  # 0 makes no edge; a mean must look at `is_unscored`
-        self.is_repost = pc.equal(self.targets.field("kind"), "repost").to_numpy(zero_copy_only=False)
+        self.is_repost = flags(pc.equal(self.targets.field("kind"), "repost"))
         self._posts = integers(pc.list_parent_indices(lists))
         # Each post's author, then its targets.
         self._target_rows = np.arange(len(self.targets)) + self._posts + 1

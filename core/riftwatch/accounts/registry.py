@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.accounts.names import Names
-from riftwatch.arrays import find_sorted, grown
+from riftwatch.arrays import find_sorted, flags, grown
 from riftwatch.compiled import Array, kernel
 from riftwatch.hashing import hash_rows
 
@@ -34,7 +34,7 @@ class References(NamedTuple):
         keys = np.zeros((len(platforms), 2), np.uint64)
         for way, names in ((_ID, ids), (_HANDLE, handles)):
             if names.null_count < len(names):
-                given = names.is_valid().to_numpy(zero_copy_only=False)
+                given = flags(names.is_valid())
                 keys[:, way] = hash_rows(names, start=by_platform + np.uint64(way)) * given
         return References(platforms, ids, handles, keys)
 

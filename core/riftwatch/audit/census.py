@@ -54,12 +54,8 @@ class Census:
     @cached_property
     def weeks(self) -> dict[int, Network]:
         """The pairs that l is made of, by Monday."""
-        weeks = {}
-        for monday in dict.fromkeys(map(monday_of, self.state.days)):
-            network = self.state.window.week(monday)
-            network = network.renumbered(self.same_as) if self.registry.mergers else network
-            weeks[monday] = network.between_sides(self.sides)
-        return weeks
+        mondays = dict.fromkeys(map(monday_of, self.state.days))
+        return {monday: self.state.week(monday).between_sides(self.sides) for monday in mondays}
 
     @cached_property
     def pairs(self) -> Array:

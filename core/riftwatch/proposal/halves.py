@@ -13,10 +13,8 @@ DEALS = 4  # the halves are dealt anew this many times, if there are few enough
 MOST_PAIRS = 40_000
 INLINE = 0.1  # a hashtag within a sentence is mostly a word, and one that closes the post is a flag
 STAGES = 20  # the periods, joined into longer ones
-FEWEST_VOICES, LEAST_SHARE = (
-    100,
-    0.1,
-)  # that have two halves and a hashtag or repost; their share of all with one
+FEWEST_VOICES = 100  # accounts that have two halves, and a hashtag or repost
+LEAST_SHARE = 0.1  # their share of all accounts with a hashtag or repost
 
 
 @dataclass(frozen=True)

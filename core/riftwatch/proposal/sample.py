@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from riftwatch.arrays import integers, run_starts
 from riftwatch.compiled import Array
 from riftwatch.hashing import hash_rows
-from riftwatch.identity import id_scope, rank
+from riftwatch.identity import author_names, id_scope, rank
 from riftwatch.posts import POSTS, Batch
 from riftwatch.progress import Progress, unwatched
 from riftwatch.reading.archive import Archive, stretches
@@ -37,8 +36,7 @@ class Sampler:
         self._parts = [_keyed(Batch().posts, np.zeros(0, np.uint64))]
 
     def update(self, posts: pa.Table) -> None:
-        author = pc.coalesce(pc.utf8_lower(posts["author_handle"]), posts["author_id"])
-        accounts = hash_rows(posts["platform"], author)
+        accounts = hash_rows(posts["platform"], author_names(posts))
         if self._first_left_out is not None:
             wanted = accounts < self._first_left_out
             posts, accounts = posts.filter(wanted), accounts[wanted]

@@ -63,9 +63,8 @@ def traits_of(halves: Halves, count: int, random: np.random.Generator) -> Traits
     parts = np.split(directions[:, ::-1], ends)
 
     flags = slice(ends[-1])
-    affinity = (profiles[:, flags].T @ others[:, flags]).toarray() - explained[flags] @ others_explained[
-        flags
-    ].T
+    affinity = (profiles[:, flags].T @ others[:, flags]).toarray()
+    affinity -= explained[flags] @ others_explained[flags].T
     np.fill_diagonal(affinity, 0)
     hashtags, reposts, words = (unexplained(block @ part) for block, part in zip(blocks, parts, strict=True))
     return Traits(hashtags, reposts, words, affinity)

@@ -6,18 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riftwatch.arrays import flags as flags
 from riftwatch.compiled import Array
 from riftwatch.reading import reasons
 from riftwatch.reading.extract import Fault
 
 Scalar = str | int | float | None  # a cell of JSON or Parquet
-
-
-def flags(condition: pa.Array) -> Array:
-    """A boolean column for numpy, in which null is false."""
-    known = condition.fill_null(False) if condition.null_count else condition
-    array: Array = known.to_numpy(zero_copy_only=False)
-    return array
 
 
 def without(column: pa.Array, rows: Array) -> pa.Array:
@@ -28,6 +22,11 @@ def without(column: pa.Array, rows: Array) -> pa.Array:
         return pc.if_else(rows, pa.scalar(None, column.type), column)
     valid = np.packbits(flags(column.is_valid()) & ~rows, bitorder="little")
     return pa.Array.from_buffers(column.type, len(column), [pa.py_buffer(valid), *column.buffers()[1:]])
+
+
+def with_plain_signs(numbers: pa.Array) -> pa.Array:
+    """A decimal comma as a point, and a typeset minus as a hyphen."""
+    return pc.replace_substring(pc.replace_substring(numbers, ",", "."), "−", "-")
 
 
 def as_text(values: Sequence[Scalar]) -> pa.Array:

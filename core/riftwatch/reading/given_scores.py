@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riftwatch.arrays import flags
 from riftwatch.compiled import Array
 from riftwatch.debate import ScoreColumn
 from riftwatch.errors import RiftwatchError
 from riftwatch.posts import GIVEN_SCORE
 from riftwatch.reading import reasons
-from riftwatch.reading.cells import flags, without
+from riftwatch.reading.cells import with_plain_signs, without
 from riftwatch.reading.extract import Container, Extract, Slice
 from riftwatch.reading.formats.layout import canonical
 from riftwatch.reading.formats.shape import MISFIT
@@ -31,7 +32,7 @@ def read_scores(cells: pa.Array, column: ScoreColumn) -> tuple[pa.Array, dict[st
     >>> read_scores(pa.array(["-0,5", " NA", "1e-1"]), ScoreColumn("tone", (-1, 1)))[0].to_pylist()
     [-0.5, None, 0.1]
     """
-    written = pc.replace_substring(pc.replace_substring(tidy(cells), ",", "."), "−", "-")
+    written = with_plain_signs(tidy(cells))
     unreadable = flags(pc.invert(pc.match_substring_regex(written, _NUMBER)))
     scores = pc.add(without(written, unreadable).cast(pa.float64()), 0.0)  # -0 is 0
     numbers, (low, high) = scores.to_numpy(zero_copy_only=False), sorted(column.range)

@@ -3,9 +3,10 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riftwatch.arrays import flags
 from riftwatch.compiled import Array, Column
 from riftwatch.hashing import hash_rows
-from riftwatch.reading.cells import flags, without
+from riftwatch.reading.cells import without
 
 STAND_IN_PREFIX = "hash:"
 

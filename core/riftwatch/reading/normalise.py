@@ -7,11 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riftwatch.arrays import flags
 from riftwatch.compiled import Array
 from riftwatch.debate import ScoreColumn
 from riftwatch.posts import GIVEN_SCORE, POSTS, REJECTS, SCORE_COLUMN, TIME, Batch, deletions_table, padded
 from riftwatch.reading import reasons
-from riftwatch.reading.cells import decoded, flags, without
+from riftwatch.reading.cells import decoded, without
 from riftwatch.reading.extract import Extract, Fault
 from riftwatch.reading.given_scores import read_scores
 from riftwatch.reading.limits import MAX_MENTIONS, MAX_NAME_BYTES, MAX_RAW_BYTES, MAX_TEXT_BYTES

@@ -6,8 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riftwatch.arrays import flags
 from riftwatch.compiled import Array
-from riftwatch.reading.cells import flags, without
+from riftwatch.reading.cells import without
 from riftwatch.reading.names import is_number, is_rounded, lengths
 
 Columns = dict[str, pa.Array]

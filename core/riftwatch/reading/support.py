@@ -9,11 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.accounts.registry import References
-from riftwatch.arrays import distinct, find_sorted, integers
+from riftwatch.arrays import distinct, find_sorted, flags, integers
 from riftwatch.compiled import Array, whole
 from riftwatch.days import DAY_US, to_date
 from riftwatch.debate import Debate, Sentiment
-from riftwatch.reading.cells import flags
 from riftwatch.reading.hash_set import HashSet
 
 _LANGUAGES_SHOWN = 5

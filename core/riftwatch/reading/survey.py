@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riftwatch.arrays import flags, integers
 from riftwatch.compiled import whole
 from riftwatch.days import DAY_US, to_datetime
 from riftwatch.debate import Debate
@@ -16,7 +17,6 @@ from riftwatch.hashing import hash_rows
 from riftwatch.identity import id_scope
 from riftwatch.posts import Batch
 from riftwatch.reading.archive import Archive, Stretch, stretches
-from riftwatch.reading.cells import flags
 from riftwatch.reading.hash_set import HashSet
 from riftwatch.reading.relations import KINDS
 from riftwatch.reading.support import Support, SupportTally
@@ -106,7 +106,7 @@ class _Tally:
 
     def _add_posts(self, posts: pa.Table) -> None:
         self._rows += len(posts)
-        times = posts["created_at"].cast(pa.int64()).to_numpy()
+        times = integers(posts["created_at"])
         ends = [*self._span, int(times.min()), int(times.max())]
         self._span = [min(ends), max(ends)]
 

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riftwatch.arrays import flags
 from riftwatch.compiled import Array
 from riftwatch.posts import TIME
-from riftwatch.reading.cells import flags
 
 DayFirst = Callable[[], bool | None]  # None: nothing can tell
 

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.arrays import integers
+from riftwatch.arrays import flags, integers
 from riftwatch.compiled import Array, whole
 from riftwatch.debate import Debate
 from riftwatch.posts import MILLION, SCORED, TARGET
@@ -24,12 +24,12 @@ class ChosenScorer:
             return scored
         lists = whole(scored["targets"])
         targets, rows = lists.flatten(), integers(pc.list_parent_indices(lists))
-        is_repost = pc.equal(targets.field("kind"), "repost").to_numpy(zero_copy_only=False)
+        is_repost = flags(pc.equal(targets.field("kind"), "repost"))
         if self._sentiment.column:
             of_posts = column.scaled(posts, self._sentiment)
         else:
             # Which languages are covered is decided in one place, and shows in the lexical score.
-            covered = targets.field("score").is_valid().to_numpy(zero_copy_only=False)
+            covered = flags(targets.field("score").is_valid())
             of_posts = self._classified(posts, np.unique(rows[covered & ~is_repost]))
         scores = pa.array(np.where(is_repost, 0, np.rint(of_posts[rows] * MILLION)), from_pandas=True)
         fields = [scores.cast(f.type) if f.name == "score" else targets.field(f.name) for f in TARGET]

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.arrays import integers
+from riftwatch.arrays import flags, integers
 from riftwatch.compiled import Array
 from riftwatch.debate import Sentiment
 from riftwatch.errors import RiftwatchError
@@ -31,7 +31,7 @@ def classify(texts: pa.Array, sentiment: Sentiment) -> Array:
     with _ONE_AT_A_TIME:
         classifier, polarity = _load(sentiment)
         scores = polarity.scores(classifier.probabilities(distinct.dictionary.to_pylist()))
-    is_blank = pc.equal(distinct.dictionary, "").to_numpy(zero_copy_only=False)
+    is_blank = flags(pc.equal(distinct.dictionary, ""))
     return np.asarray(np.where(is_blank, 0, scores)[integers(distinct.indices)])
 
 

@@ -45,7 +45,7 @@ class Generations(Generic[Manifest]):
         """The current generation, if there is one."""
 
         def read(manifest: Manifest) -> tuple[Manifest, dict[str, pa.Table]]:
-            paths = list(self._path(manifest, "any").parent.iterdir())
+            paths = list(self._folder_of(manifest).iterdir())
             tables = {path.stem: self._read(manifest, path.stem) for path in paths}
             if self.manifest() != manifest:
                 raise FileNotFoundError  # some were gone before they could be listed
@@ -62,7 +62,7 @@ class Generations(Generic[Manifest]):
         with replacing(self._folder / "manifest.json") as file:
             file.write(msgspec.json.encode(manifest))
         for old in self._folder.glob("generation-*"):
-            if old != self._path(manifest, "any").parent:
+            if old != self._folder_of(manifest):
                 shutil.rmtree(old)
 
     def _of_one_generation(self, read: Callable[[Manifest], Found]) -> Found:
@@ -84,4 +84,7 @@ class Generations(Generic[Manifest]):
             return parquet.read()
 
     def _path(self, manifest: Manifest, name: str) -> Path:
-        return self._folder / f"generation-{manifest.generation}" / f"{name}.parquet"
+        return self._folder_of(manifest) / f"{name}.parquet"
+
+    def _folder_of(self, manifest: Manifest) -> Path:
+        return self._folder / f"generation-{manifest.generation}"

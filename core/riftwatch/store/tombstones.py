@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.arrays import distinct, find_sorted, integers
+from riftwatch.arrays import distinct, find_sorted, flags, integers
 from riftwatch.compiled import Array, Column, whole
 from riftwatch.hashing import hash_rows
 from riftwatch.identity import may_be_row_number
@@ -144,7 +144,7 @@ def matched_names(posts: pa.Table) -> pa.Table:
 
 
 def _all_given(names: Sequence[Column]) -> Array:
-    valid = [whole(column).is_valid().to_numpy(zero_copy_only=False) for column in names]
+    valid = [flags(whole(column).is_valid()) for column in names]
     given: Array = np.logical_and.reduce(valid)
     return given
 

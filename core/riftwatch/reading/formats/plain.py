@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.reading.cells import flags
+from riftwatch.arrays import flags
 from riftwatch.reading.formats.layout import Layout
 from riftwatch.reading.formats.refining import is_true
 from riftwatch.reading.relations import Columns, reposted_handle

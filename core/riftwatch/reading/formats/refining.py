@@ -4,7 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.reading.cells import flags, without
+from riftwatch.arrays import flags
+from riftwatch.reading.cells import without
 from riftwatch.reading.formats.twitter_v1 import unescaped
 from riftwatch.reading.names import is_number, is_rounded, lengths
 from riftwatch.reading.relations import Columns

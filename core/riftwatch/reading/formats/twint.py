@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.reading.cells import flags
+from riftwatch.arrays import flags
 from riftwatch.reading.formats.layout import Layout
 from riftwatch.reading.formats.refining import as_tweets, times_in
 from riftwatch.reading.names import is_number
