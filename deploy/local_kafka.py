@@ -4,7 +4,6 @@
 """
 
 import argparse
-import atexit
 import hashlib
 import os
 import shutil
@@ -15,17 +14,15 @@ import tempfile
 import time
 import uuid
 from pathlib import Path
-from typing import Self
 
 from filelock import FileLock
 
-from local_server import end
+from local_program import LocalProgram, tail
 from loopback import free_ports
 
 POM = Path(__file__).with_name("pom.xml")
 COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
 HOW_TO_GET = "install Java 17 or later and Maven (Debian: apt install default-jre-headless maven)"
-START_TIMEOUT_S = 120
 
 JVM_FLAGS = [
     "-Xms128m",
@@ -38,7 +35,7 @@ JVM_FLAGS = [
     "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
     "-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info",  # it writes STARTED
 ]
-STARTED = b"Kafka Server started"
+STARTED = "Kafka Server started"
 
 SETTINGS = {
     "process.roles": "broker,controller",
@@ -81,72 +78,27 @@ def kafka_jars() -> Path:
     return jars
 
 
-class LocalKafka:
-    """A KRaft node whose data, settings and `kafka.log` are in `folder`.
-
-    A `detached` one does not hear the terminal's Ctrl-C, so that its clients can be stopped first.
-    """
+class LocalKafka(LocalProgram):
+    """A KRaft node whose data, settings and `kafka.log` are in `folder`."""
 
     def __init__(self, folder: Path | str, detached: bool = False) -> None:
-        self._detached = detached
-        self.folder = Path(folder).resolve()
-        self.folder.mkdir(parents=True, exist_ok=True)
-        self.log_file = self.folder / "kafka.log"
+        super().__init__("Kafka", folder, "kafka.log", detached)
         self.address, controller = (f"127.0.0.1:{port}" for port in free_ports(2))
         # What a subclass or a test may add to before `start`.
         self.listeners = {"PLAINTEXT": self.address, "CONTROLLER": controller}
         self.settings = dict(SETTINGS)
         self.format_options: list[str] = []
-        self._process: subprocess.Popen[bytes] | None = None
 
-    def __enter__(self) -> Self:
-        self.start()
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.stop()
-
-    @property
-    def pid(self) -> int | None:
-        """The JVM's process id, or None when it is not running."""
-        return self._process.pid if self._process and self._process.poll() is None else None
-
-    def start(self) -> None:
-        """Start, or start again on the same data and ports. Returns when clients are served."""
-        if self.pid:
-            return
+    def _prepare(self) -> list[str]:
         java = [_program("java"), *JVM_FLAGS, "-cp", str(kafka_jars() / "*")]
         settings_file = str(self._write_settings())
         if not (self.folder / "data" / "meta.properties").exists():
             options = ["--config", settings_file, "--cluster-id", uuid.uuid4().hex[:22], *self.format_options]
             _run([*java, "-XX:TieredStopAtLevel=1", "kafka.tools.StorageTool", "format", *options])
-        with self.log_file.open("ab") as log:
-            log_start = log.tell()
-            self._process = subprocess.Popen(
-                [*java, "kafka.Kafka", settings_file],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=self._detached,
-            )
-        atexit.register(self.stop, kill=True)
-        try:
-            self._wait_until_started(log_start)
-        except BaseException:
-            self.stop(kill=True)
-            raise
+        return [*java, "kafka.Kafka", settings_file]
 
-    def stop(self, kill: bool = False) -> None:
-        """Shut down cleanly, or with `kill` as in a crash. Returns when the JVM is gone."""
-        if self._process is None:
-            return
-        try:
-            if kill:
-                self._process.kill()
-            end(self._process)
-        finally:
-            self._process = None
-            atexit.unregister(self.stop)
+    def _is_ready(self) -> bool:
+        return STARTED in self.logged()
 
     def _write_settings(self) -> Path:
         listeners = ",".join(f"{name}://{address}" for name, address in self.listeners.items())
@@ -162,14 +114,6 @@ class LocalKafka:
         path = self.folder / "server.properties"
         path.write_text(_java_escaped(text), encoding="ascii")
         return path
-
-    def _wait_until_started(self, log_start: int) -> None:
-        deadline = time.monotonic() + START_TIMEOUT_S
-        while STARTED not in (log := self.log_file.read_bytes()[log_start:]):
-            if not self.pid or time.monotonic() > deadline:
-                tail = log[-3000:].decode(errors="replace")
-                raise RuntimeError(f"Kafka did not start. The end of {self.log_file}:\n{tail}")
-            time.sleep(0.05)
 
 
 def _java_escaped(text: str) -> str:
@@ -189,7 +133,7 @@ def _program(name: str) -> str:
 def _run(command: list[str]) -> None:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        raise RuntimeError(f"{command[0]} failed:\n{(done.stdout + done.stderr)[-3000:]}")
+        raise RuntimeError(f"{command[0]} failed:\n{tail(done.stdout + done.stderr)}")
 
 
 def main() -> None:
@@ -202,7 +146,7 @@ def main() -> None:
             print(kafka.address, flush=True)
             while kafka.pid:
                 time.sleep(0.5)
-            sys.exit(f"Kafka stopped:\n{kafka.log_file.read_text(errors='replace')[-3000:]}")
+            sys.exit(f"Kafka stopped:\n{tail(kafka.logged())}")
     except KeyboardInterrupt:
         pass
     except RuntimeError as error:

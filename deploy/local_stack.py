@@ -18,8 +18,8 @@ from filelock import FileLock, Timeout
 
 from local_alertmanager import LocalAlertmanager
 from local_kafka import LocalKafka
+from local_program import end, tail
 from local_prometheus import LocalPrometheus
-from local_server import end
 from local_webhook import Notification, local_webhook, webhook_receiver
 from loopback import free_ports
 from riftwatch.errors import RiftwatchError
@@ -79,7 +79,7 @@ class Stack(ExitStack):
             for name, process in self.services.items():
                 if process.poll():
                     said = (self.folder / f"{name}.log").read_text(errors="replace")
-                    raise RuntimeError(f"The {name} failed:\n{said[-3000:]}")
+                    raise RuntimeError(f"The {name} failed:\n{tail(said)}")
             while not self.notifications.empty():
                 for alert in self.notifications.get()["alerts"]:
                     say(f"  [{alert['labels']['severity']}] {alert['annotations']['summary']}")
