@@ -2,14 +2,14 @@
 
 import subprocess
 import sys
-import time
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 RIFTWATCH = [sys.executable, "-m", "riftwatch_cli"]
 
@@ -18,6 +18,13 @@ class Timing(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_gb: float
+
+
+def public_corpora(data: Path) -> Iterator[tuple[str, Path, Path, Path]]:
+    """Each one's name, posts and debate file, and a scratch folder that lasts until the next."""
+    for name in ("brexit", "congress"):
+        with tempfile.TemporaryDirectory() as scratch:
+            yield name, data / name / "posts.csv.gz", data / name / "debate.toml", Path(scratch)
 
 
 def read_corpus(path: Path) -> pa.Table:
@@ -44,15 +51,6 @@ def write_repeated(corpus: pa.Table, posts: int, path: Path) -> int:
                 pa.table({name: renamed.get(name, corpus[name]) for name in corpus.column_names})
             )
     return copies * len(corpus)
-
-
-def vader_seconds(texts: list[str]) -> float:
-    """A plain loop that only calls VADER, on texts that are already in memory."""
-    analyzer = SentimentIntensityAnalyzer()
-    start = time.perf_counter()
-    for text in texts:
-        analyzer.polarity_scores(text)
-    return time.perf_counter() - start
 
 
 def time_command(*arguments: object) -> Timing:

@@ -6,7 +6,6 @@ Usage: drain_speed.py DATA_FOLDER [--posts N]
 import argparse
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
@@ -15,7 +14,7 @@ import msgspec
 import pyarrow as pa
 from kafka import KafkaProducer
 
-from corpora import read_corpus, time_command, write_repeated
+from corpora import public_corpora, read_corpus, time_command, write_repeated
 from riftwatch_stream.brokers import Brokers
 from riftwatch_stream.topic import Topic
 from services import LocalKafka, service
@@ -51,19 +50,14 @@ def main() -> None:
     options = parser.parse_args()
     print("| Posts a second | `run` | `replay` | Drain | Faust with VADER | Drain / `run` | Drain / VADER |")
     print("|---" * 7 + "|")
-    for name in ("brexit", "congress"):
-        corpus, debate = (
-            read_corpus(options.data / name / "posts.csv.gz"),
-            options.data / name / "debate.toml",
-        )
-        with tempfile.TemporaryDirectory() as temporary, LocalKafka(Path(temporary, "kafka")) as kafka:
-            file, on_topic = Path(temporary, "posts.csv"), ["--brokers", kafka.address, "--topic", name]
+    for name, original, debate, folder in public_corpora(options.data):
+        corpus = read_corpus(original)
+        with LocalKafka(folder / "kafka") as kafka:
+            file, on_topic = folder / "posts.csv", ["--brokers", kafka.address, "--topic", name]
             posts = write_repeated(corpus, options.posts, file)
-            run = (
-                posts / time_command("run", file, "--debate", debate, "--store", Path(temporary, "a")).seconds
-            )
+            run = posts / time_command("run", file, "--debate", debate, "--store", folder / "a").seconds
             replay = posts / time_command("replay", file, *on_topic, "--debate", debate).seconds
-            drain = posts / drain_seconds(on_topic, debate, Path(temporary, "b"))
+            drain = posts / drain_seconds(on_topic, debate, folder / "b")
             vader = vader_agent_rate(kafka.address, f"{name}-json", corpus)
         rates = " | ".join(f"{rate / 1000:.1f}k" for rate in (run, replay, drain, vader))
         print(f"| {name}, {posts:,} posts | {rates} | {drain / run:.2f} | {drain / vader:.1f}× |", flush=True)

@@ -6,13 +6,22 @@ Usage: run_speed.py DATA_FOLDER [--posts N] [--every N]
 """
 
 import argparse
-import tempfile
 import time
 from pathlib import Path
 
 import duckdb
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from corpora import read_corpus, time_command, vader_seconds, write_repeated
+from corpora import public_corpora, read_corpus, time_command, write_repeated
+
+
+def vader_seconds(texts: list[str]) -> float:
+    """A plain loop that only calls VADER, on texts that are already in memory."""
+    analyzer = SentimentIntensityAnalyzer()
+    start = time.perf_counter()
+    for text in texts:
+        analyzer.polarity_scores(text)
+    return time.perf_counter() - start
 
 
 def floor_seconds(posts_file: Path, out: Path) -> float:
@@ -43,14 +52,11 @@ def main() -> None:
     options = parser.parse_args()
     print("| Input | Posts | VADER loop | Floor | `run` | VADER / `run` | `run` / floor | Peak memory |")
     print("|---" * 8 + "|")
-    for name in ("brexit", "congress"):
-        original, debate = options.data / name / "posts.csv.gz", options.data / name / "debate.toml"
-        with tempfile.TemporaryDirectory() as temporary:
-            folder = Path(temporary)
-            time_command("run", original, "--debate", debate, "--store", folder / "compiling")
-            compare(name, original, debate, folder / "small", options.every)
-            write_repeated(read_corpus(original), options.posts, folder / "posts.csv")
-            compare(f"{name}, repeated", folder / "posts.csv", debate, folder / "large", options.every)
+    for name, original, debate, folder in public_corpora(options.data):
+        time_command("run", original, "--debate", debate, "--store", folder / "compiling")
+        compare(name, original, debate, folder / "small", options.every)
+        write_repeated(read_corpus(original), options.posts, folder / "posts.csv")
+        compare(f"{name}, repeated", folder / "posts.csv", debate, folder / "large", options.every)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A Hugging Face classifier as the scorer: its speed, its ROC AUC, and whether batches change its scores.
 
-python benchmarks/model.py FOLDER [--model NAME] [--texts 300]
+python benchmarks/classifier.py FOLDER [--model NAME] [--texts 300]
 
 FOLDER is as for sentiment.py. The texts are a seeded sample of each set's odd rows.
 """
