@@ -32,15 +32,8 @@ def inspect(patterns: tuple[str, ...], as_json: bool, debate_file: Path | None) 
     debate = load_debate(debate_file) if debate_file else None
     settings = debate.input if debate else Input()
     archives = [open_archive(path, settings) for path in find_files(patterns)]
-    size, done = sum(archive.size for archive in archives), 0
     with progress_bars() as progress:
-
-        def advance(bytes_read: int) -> None:
-            nonlocal done
-            done += bytes_read
-            progress("Reading", done, size)
-
-        found = survey(archives, advance, debate)
+        found = survey(archives, debate, progress)
     if as_json:
         click.echo(json.dumps(dataclasses.asdict(found), indent=2, default=_iso))
     else:

@@ -90,8 +90,9 @@ def _week_table(side: SideFindings) -> Table:
     table = _table("week of", "l", "95% interval", "pairs across", "within")
     table.add_column()
     for week in side.weeks:
-        pairs = (f"{week.out_pairs:,}", f"{week.in_pairs:,}")
-        cells = (str(week.day), shown(week.l), span(week.l_low, week.l_high), *pairs, side.notes(week))
+        figures = week.figures
+        pairs = (f"{figures.out_pairs:,}", f"{figures.in_pairs:,}")
+        cells = (str(week.day), shown(week.l), span(figures.l_low, figures.l_high), *pairs, side.notes(week))
         table.add_row(*map(_text, cells))
     return table
 

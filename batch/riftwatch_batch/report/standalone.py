@@ -14,11 +14,10 @@ def write_sections(
     subtitle: str,
     sections: Sequence[Section],
     manifest: Mapping[str, str] | None = None,
-    names: bool = False,
 ) -> Path:
-    """Write `folder`/index.html. `manifest` lists settings and seeds; `names` is for the footer."""
+    """Write `folder`/index.html. `manifest` lists settings and seeds."""
     page = template("standalone.html").render(
-        title=title, subtitle=subtitle, sections=sections, manifest=manifest, names=names
+        title=title, subtitle=subtitle, sections=sections, manifest=manifest
     )
     with replacing(folder / "index.html") as file:
         file.write(page.encode())

@@ -1,6 +1,7 @@
 """One side's l over time. Where l is undefined nothing is drawn, and the line breaks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from itertools import groupby
 
 from riftwatch.charts.axes import TimeAxis, ValueAxis
@@ -18,7 +19,8 @@ def l_axis(sides: Iterable[SideFindings], trailing: bool = False) -> ValueAxis:
             reading.l for reading in (side.windows if trailing else side.weeks) if reading.l is not None
         ]
         if not trailing:  # a weak week's interval may be vast, and is cut off
-            ends = (end for week in side.weeks if week.is_reliable for end in (week.l_low, week.l_high))
+            reliable = (week.figures for week in side.weeks if week.is_reliable)
+            ends = (end for week in reliable for end in (week.l_low, week.l_high))
             values += [end for end in ends if end is not None]
         if side.band and not trailing:
             values += [side.band.low, side.band.high]
@@ -68,10 +70,10 @@ def _partial_columns(plot: Plot, readings: Sequence[Reading]) -> Iterator[Markup
 
 
 def _whiskers(plot: Plot, weeks: Sequence[Reading]) -> Iterator[Markup]:
-    for week in weeks:
-        if week.l_low is not None and week.l_high is not None:
-            x = f"{plot.x(week.day)}%"
-            low, high = (min(max(plot.y(end), 0), plot.height) for end in (week.l_low, week.l_high))
+    for day, _, figures in weeks:
+        if figures.l_low is not None and figures.l_high is not None:
+            x = f"{plot.x(day)}%"
+            low, high = (min(max(plot.y(end), 0), plot.height) for end in (figures.l_low, figures.l_high))
             yield element("line", class_="whisker", x1=x, x2=x, y1=low, y2=high)
 
 
@@ -84,15 +86,16 @@ def _surges(plot: Plot, side: SideFindings) -> Iterator[Markup]:
 
 def _line(plot: Plot, readings: Sequence[Reading]) -> Markup:
     """A faint line through every defined reading, and a firm one over those that can be relied on."""
-    reliable = [r if r.is_reliable else r._replace(l=None) for r in readings]
+    defined = {r.day: r.l for r in readings}
+    reliable = {r.day: r.l if r.is_reliable else None for r in readings}
     return plot.stretched(
-        element("path", class_="line weak", d=_path(plot, readings)),
+        element("path", class_="line weak", d=_path(plot, defined)),
         element("path", class_="line", d=_path(plot, reliable)),
     )
 
 
-def _path(plot: Plot, readings: Sequence[Reading]) -> str:
-    points = (None if r.l is None else f"{plot.x(r.day)},{plot.y(r.l)}" for r in readings)
+def _path(plot: Plot, l_by_day: Mapping[date, float | None]) -> str:
+    points = (None if l is None else f"{plot.x(day)},{plot.y(l)}" for day, l in l_by_day.items())
     runs = (" ".join(filter(None, run)) for defined, run in groupby(points, key=bool) if defined)
     return "".join(f"M{run}h0" for run in runs)  # h0 makes a lone point show as a dot
 
@@ -102,11 +105,11 @@ def _dots(plot: Plot, side: SideFindings) -> Iterator[Markup]:
     for week in side.weeks:
         if week.l is None:
             continue
-        x, y = f"{plot.x(week.day)}%", plot.y(week.l)
+        x, y, figures = f"{plot.x(week.day)}%", plot.y(week.l), week.figures
         tooltip = (
             f"Week of {long_date(week.day)}{'' if week.complete else ' (partial)'}: "
-            f"l {with_interval(week.l, week.l_low, week.l_high)}; "
-            f"pairs: {week.out_pairs:,} across sides, {week.in_pairs:,} within"
+            f"l {with_interval(week.l, figures.l_low, figures.l_high)}; "
+            f"pairs: {figures.out_pairs:,} across sides, {figures.in_pairs:,} within"
         )
         kind = "dot weak" if week.has_few_pairs else "dot"
         yield element("circle", element("title", tooltip), class_=kind, cx=x, cy=y, r=radius)

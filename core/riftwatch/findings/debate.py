@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
+from riftwatch.affect.measures import Figures
 from riftwatch.debate import Sentiment
 from riftwatch.findings.phrases import counted, long_date, percent
 from riftwatch.findings.side import Raised, Reading, SideFindings
@@ -137,9 +138,9 @@ def outcomes(tally: Tally) -> dict[str, int]:
 
 def _readings(table: pa.Table, date_column: str) -> dict[str, list[Reading]]:
     readings: dict[str, list[Reading]] = {}
-    columns = (table[name].to_pylist() for name in ("side", date_column, *Reading._fields[1:]))
-    for side, *figures in zip(*columns, strict=True):
-        readings.setdefault(side, []).append(Reading(*figures))
+    columns = (table[name].to_pylist() for name in ("side", date_column, "complete", *Figures._fields))
+    for side, day, complete, *figures in zip(*columns, strict=True):
+        readings.setdefault(side, []).append(Reading(day, complete, Figures(*figures)))
     return readings
 
 

@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from riftwatch.affect.band import Band
+from riftwatch.affect.measures import Figures
 from riftwatch.alerts.rules import BASELINE_WEEKS_NEEDED, FEWEST_PAIRS, SURGE
 from riftwatch.days import WEEK_DAYS
 from riftwatch.findings.phrases import counted, long_date, signed, span
@@ -19,21 +20,16 @@ class Reading(NamedTuple):
     """One side's figures for a week, or for the 7 days that end with `day`."""
 
     day: date
-    l: float | None
-    p: float | None
-    ei_positive: float | None
-    ei_negative: float | None
-    emd: float | None
-    out_pairs: int
-    in_pairs: int
     complete: bool
-    l_low: float | None
-    l_high: float | None
-    cross_share: float | None
+    figures: Figures
+
+    @property
+    def l(self) -> float | None:
+        return self.figures.l
 
     @property
     def has_few_pairs(self) -> bool:
-        return self.l is not None and min(self.out_pairs, self.in_pairs) < FEW_PAIRS
+        return self.l is not None and min(self.figures.out_pairs, self.figures.in_pairs) < FEW_PAIRS
 
     @property
     def is_reliable(self) -> bool:
@@ -98,7 +94,8 @@ class SideFindings:
     @property
     def crossing_sentences(self) -> list[str]:
         """l cannot see two sides that stop talking to each other, so the latest week stands by the rest."""
-        shares = [week.cross_share for week in self.weeks if week.complete and week.cross_share is not None]
+        complete = [week.figures for week in self.weeks if week.complete]
+        shares = [week.cross_share for week in complete if week.cross_share is not None]
         if len(shares) < 2:
             return []
         usual = f"In the median week {median(shares):.0%} of its talk crossed sides"
@@ -127,7 +124,7 @@ class SideFindings:
             return ["Only partial weeks could be measured, so there is no mean."]
         peak = max(l, key=l.__getitem__)
         at_peak = f"{signed(l[peak])} in the week of {long_date(peak.day)}"
-        if ends := span(peak.l_low, peak.l_high):
+        if ends := span(peak.figures.l_low, peak.figures.l_high):
             at_peak += f" (95% interval {ends})"
         if self.band is None:
             return [f"One complete week could be measured: l was {at_peak}."]
@@ -157,11 +154,12 @@ class SideFindings:
             return "Its seeds match no account."
         if not self.authors:
             return "No account that posted was placed on this side."
-        if not any(week.out_pairs for week in self.weeks):
+        weeks = [week.figures for week in self.weeks]
+        if not any(week.out_pairs for week in weeks):
             return "It said nothing with sentiment to an account on another side."
-        if not any(week.in_pairs for week in self.weeks):
+        if not any(week.in_pairs for week in weeks):
             return "Its accounts said nothing with sentiment to each other."
-        if not any(week.out_pairs and week.in_pairs for week in self.weeks):
+        if not any(week.out_pairs and week.in_pairs for week in weeks):
             return "It never spoke to its own side and to another in the same week."
         return "Each week its talk was all positive or all negative, and the sign of l needs both."
 

@@ -1,7 +1,7 @@
 """What some files hold. Only hashes are kept, so the files may be far larger than memory."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -16,6 +16,7 @@ from riftwatch.debate import Debate
 from riftwatch.hashing import hash_rows
 from riftwatch.identity import id_scope
 from riftwatch.posts import Batch
+from riftwatch.progress import Progress, unwatched
 from riftwatch.reading.archive import Archive, Stretch, stretches
 from riftwatch.reading.hash_set import HashSet
 from riftwatch.reading.relations import KINDS
@@ -64,22 +65,18 @@ class Survey:
 
 
 def survey(
-    archives: Sequence[Archive],
-    on_progress: Callable[[int], object] = lambda _: None,
-    debate: Debate | None = None,
+    archives: Sequence[Archive], debate: Debate | None = None, progress: Progress = unwatched
 ) -> Survey:
-    """`on_progress` is told how many more bytes of the files have been read."""
     tally, scorer = _Tally(debate or _NO_DEBATE), Scorer(debate or _NO_DEBATE)
 
     def scored(stretch: Stretch) -> tuple[Batch, pa.Table, int]:
         batch = stretch.parse()
         return batch, scorer.score(batch.posts), stretch.bytes_done
 
-    told = 0
+    size = sum(archive.size for archive in archives)
     for batch, posts, bytes_done in map_ahead(scored, stretches(archives)):
         tally.update(batch, posts)
-        on_progress(bytes_done - told)
-        told = bytes_done
+        progress("Reading", bytes_done, size)
     return tally.snapshot(archives)
 
 
