@@ -10,6 +10,7 @@ import numpy as np
 from llvmlite import ir
 
 from riftwatch.compiled import Array
+from riftwatch.loops import hot_step, loop, step
 from riftwatch.reading.framing import find_byte, memcpy
 from riftwatch.reading.json_plan import (
     ALLOWED,
@@ -38,7 +39,6 @@ from riftwatch.reading.json_plan import (
     Plan,
 )
 from riftwatch.reading.limits import MAX_DEPTH
-from riftwatch.score.loops import hot_step, loop, step
 
 # A cell is a kind, a start and an end: in the text for a scalar, and among the cells for an object or list.
 KIND, START, END = range(3)

@@ -10,8 +10,8 @@ Handles that stand together ("@a, @b and @c") are one group. Each word goes to o
 import numpy as np
 
 from riftwatch.compiled import Array, Ragged
+from riftwatch.loops import loop, step
 from riftwatch.score.characters import Key
-from riftwatch.score.loops import loop, step
 from riftwatch.score.tokens import EMOJI, MENTION
 from riftwatch.score.weigh import CLAUSE, OPEN, SENTENCE, barrier
 

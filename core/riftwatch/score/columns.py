@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from riftwatch.compiled import Array, Column, Ragged, whole
-from riftwatch.score.loops import loop
+from riftwatch.loops import loop
 
 
 def encode(words: Sequence[str]) -> Ragged:

@@ -8,12 +8,12 @@ import pyarrow as pa
 from riftwatch import posts
 from riftwatch.compiled import Array, Column, Ragged, byte_rows
 from riftwatch.hashing import mix
+from riftwatch.loops import hot_step, loop
 from riftwatch.score.addresses import host_key
 from riftwatch.score.alphabet import alphabet
 from riftwatch.score.characters import NO_KEY, Key, row_of
 from riftwatch.score.columns import strings, unnest
 from riftwatch.score.lexicon import Lexicon, find
-from riftwatch.score.loops import hot_step, loop
 from riftwatch.score.tokens import EMOJI, HASHTAG, URL, WORD
 from riftwatch.score.vocabulary import MUTE, SEED
 

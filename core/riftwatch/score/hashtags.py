@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.compiled import Array, Ragged
+from riftwatch.loops import loop
 from riftwatch.score.columns import lists, names
-from riftwatch.score.loops import loop
 from riftwatch.score.tokens import HASHTAG
 
 

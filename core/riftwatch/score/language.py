@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from riftwatch.compiled import Array, Column, Ragged, whole
+from riftwatch.loops import loop, step
 from riftwatch.score import function_words
 from riftwatch.score.alphabet import CAPITAL, CODE, DIGIT, alphabet
 from riftwatch.score.characters import NO_KEY, read_char
 from riftwatch.score.lexicon import compile_lexicon, find
 from riftwatch.score.look_up import Traits
-from riftwatch.score.loops import loop, step
 from riftwatch.score.tokens import NOT_ASCII, PAIR, WORD
 from riftwatch.score.vocabulary import FOREIGN, Vocabulary
 

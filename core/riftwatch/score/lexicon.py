@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from riftwatch.compiled import Array
+from riftwatch.loops import Record, hot_step, loop
 from riftwatch.score.characters import NO_KEY, Key
 from riftwatch.score.columns import encode
-from riftwatch.score.loops import Record, hot_step, loop
 from riftwatch.score.tokens import PAIR, URL, WORD, tokenise
 from riftwatch.score.vocabulary import MUTE, OPENS_PHRASE, SEED, Vocabulary
 

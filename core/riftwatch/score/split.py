@@ -8,10 +8,10 @@ So a hashtag's words count only if one of them is hostile (#StopLying), if they 
 import numpy as np
 
 from riftwatch.compiled import Array
+from riftwatch.loops import Record, hot_step, step
 from riftwatch.score.alphabet import CAPITAL, DIGIT, LETTER, SILENT, SMALL, UNDERSCORE
 from riftwatch.score.characters import NO_KEY, Key, extend, read_char
 from riftwatch.score.lexicon import find, phrase_key
-from riftwatch.score.loops import Record, hot_step, step
 from riftwatch.score.vocabulary import (
     INTENSIFIER,
     NEGATOR,

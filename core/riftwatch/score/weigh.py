@@ -3,7 +3,7 @@
 import numpy as np
 
 from riftwatch.compiled import Array, Ragged
-from riftwatch.score.loops import Record, hot_step, loop, step
+from riftwatch.loops import Record, hot_step, loop, step
 from riftwatch.score.tokens import EXCLAMATION, HASHTAG, MENTION, PAUSE, SHOUTED, STOP, STRETCHED
 from riftwatch.score.vocabulary import (
     ADVERB,

@@ -13,7 +13,7 @@ from kafka.consumer.fetcher import Fetcher
 from kafka.record.default_records import DefaultRecord, DefaultRecordBatch, DefaultRecordBatchBuilder
 
 from riftwatch.compiled import Array
-from riftwatch.score.loops import hot_step, loop
+from riftwatch.loops import hot_step, loop
 
 _NEWLINE, _SPACE = b"\n "
 _LEAST_RECORD_BYTES = 7
