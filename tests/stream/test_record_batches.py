@@ -75,6 +75,12 @@ def test_only_committed_transactions_are_read():
     assert offsets_read(data, aborted=[(7, 0)]) == ([2, 4], 7)
 
 
+def test_a_transaction_marker_that_compaction_has_emptied_is_passed():
+    emptied = batch(1, {}, producer=7, last_delta=0, control=True)
+    batches, reached = fetch(batch(0, {0: b"a"}, producer=7) + emptied + batch(2, {0: b"b"}))
+    assert (unpack(list(map(packed, batches))).text, reached) == (b"a\nb\n", 3)
+
+
 def test_messages_in_the_old_format():
     builder = LegacyRecordBatchBuilder(1, 0, 1 << 20)
     for offset, value in enumerate([b"a", None, b"c"]):

@@ -60,6 +60,10 @@ class _WholeBatches(Fetcher.PartitionRecords):  # type: ignore[misc]
     def _unpack_records(self, place: Any, records: Any, *deserializers: Any) -> Any:
         return super()._unpack_records(place, _Records(records, self.fetch_offset), *deserializers)
 
+    def _contains_abort_marker(self, batch: DefaultRecordBatch) -> bool:
+        """Compaction can empty a transaction's marker, at which kafka-python would fail for ever."""
+        return bool(batch.records_count and super()._contains_abort_marker(batch))
+
 
 class _Records(NamedTuple):
     fetched: Any
