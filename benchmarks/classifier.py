@@ -6,8 +6,6 @@ FOLDER is as for sentiment.py. The texts are a seeded sample of each set's odd r
 """
 
 import argparse
-import csv
-import gzip
 import random
 import time
 from pathlib import Path
@@ -19,19 +17,16 @@ from transformers import pipeline
 from riftwatch.debate import Sentiment
 from riftwatch.posts import MILLION
 from riftwatch.scorers.model import classify, masked, pinned
-from sentiment import SETS, auc, riftwatch_scores
+from sentiment import SETS, auc, read_set, riftwatch_scores
 
 TEST_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 ALONE = 40  # texts that are also scored one at a time
 
 
 def sample(folder: Path, name: str, count: int) -> tuple[list[str], list[bool]]:
-    labelled = SETS[name]
-    with gzip.open(folder / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
-        odd = [row for n, row in enumerate(csv.DictReader(file)) if n // labelled.stride % 2]
-    rows = [row for row in odd if row["label"] in (labelled.unfriendly, labelled.friendly)]
+    rows = read_set(folder, name, "odd")
     rows = random.Random(0).sample(rows, min(count, len(rows)))
-    return [row["text"] for row in rows], [row["label"] == labelled.friendly for row in rows]
+    return [text for text, _ in rows], [is_friendly for _, is_friendly in rows]
 
 
 def compare_batches(texts: pa.Array, scores: np.ndarray, sentiment: Sentiment) -> None:

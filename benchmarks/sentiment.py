@@ -43,6 +43,14 @@ PARITIES = {"even": {0}, "odd": {1}, "all": {0, 1}}
 ADDRESSEE = "the addressee"  # no text can mention this
 
 
+def read_set(folder: Path, name: str, half: str) -> list[tuple[str, bool]]:
+    """The texts that are labelled one way or the other, each with whether it is friendly."""
+    unfriendly, friendly, _, stride = SETS[name]
+    with gzip.open(folder / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        rows = [row for n, row in enumerate(csv.DictReader(file)) if n // stride % 2 in PARITIES[half]]
+    return [(row["text"], row["label"] == friendly) for row in rows if row["label"] in (unfriendly, friendly)]
+
+
 def riftwatch_scores(texts: Sequence[str], handle: str | None) -> list[int]:
     """The score toward `handle` where the text mentions it, or else toward an author replied to.
 
@@ -76,15 +84,13 @@ def table(data: Path, half: str = "odd") -> str:
     """The figures in Markdown. `data` holds the three sets, or a folder `sentiment` that does."""
     folder = data / "sentiment" if (data / "sentiment").is_dir() else data
     lines = [f"| ROC AUC, {half} rows | Texts | Riftwatch | VADER | AFINN | Both |", "|---" * 6 + "|"]
-    for name, (unfriendly, friendly, handle, stride) in SETS.items():
-        with gzip.open(folder / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
-            rows = [row for n, row in enumerate(csv.DictReader(file)) if n // stride % 2 in PARITIES[half]]
-        rows = [row for row in rows if row["label"] in (unfriendly, friendly)]
-        texts, truth = [row["text"] for row in rows], [row["label"] == friendly for row in rows]
+    for name, labelled in SETS.items():
+        texts, truth = zip(*read_set(folder, name, half), strict=True)
         figures = [
-            auc(scores, truth) for scores in (riftwatch_scores(texts, handle), *baseline_scores(texts))
+            auc(scores, truth)
+            for scores in (riftwatch_scores(texts, labelled.handle), *baseline_scores(texts))
         ]
-        lines.append(f"| `{name}` | {len(rows):,} | {' | '.join(f'{figure:.3f}' for figure in figures)} |")
+        lines.append(f"| `{name}` | {len(texts):,} | {' | '.join(f'{figure:.3f}' for figure in figures)} |")
     return "\n".join(lines)
 
 
