@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
 
-from riftwatch.errors import RiftwatchError
+from riftwatch.errors import RiftwatchError, naming
 from riftwatch.lexicon_file import read_lexicon
 
 MAX_SIDES = 32
@@ -71,14 +71,11 @@ class Debate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def load_debate(path: Path) -> Debate:
-    try:
-        return parse_debate(path.read_text(encoding="utf-8-sig"), path.parent)
-    except OSError as error:
-        raise RiftwatchError(f"{path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise RiftwatchError(f"{path}: not UTF-8 text; save it as UTF-8") from error
-    except RiftwatchError as error:
-        raise RiftwatchError(f"{path}: {error}") from error
+    with naming(path):
+        try:
+            return parse_debate(path.read_text(encoding="utf-8-sig"), path.parent)
+        except UnicodeDecodeError as error:
+            raise RiftwatchError("not UTF-8 text; save it as UTF-8") from error
 
 
 def parse_debate(toml: str, folder: Path = Path()) -> Debate:

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from riftwatch.arrays import flags
 from riftwatch.compiled import Array
-from riftwatch.errors import RiftwatchError
+from riftwatch.errors import RiftwatchError, naming
 from riftwatch.hashing import hash_rows
 from riftwatch.reading.header import DELIMITERS
 from riftwatch.reading.names import is_rounded, restored, tidy
@@ -51,17 +51,14 @@ def name_keys(names: pa.Array) -> Array:
 def load_followers(path: Path) -> FollowerList:
     """Reads delimited text, compressed or not, or Parquet. A row with an empty cell is no link."""
     links = [np.zeros((2, 0), np.uint64)]
-    try:
-        for batch in _parquet_batches(path) if is_parquet(path) else _text_batches(path):
-            names = [_names(column) for column in batch.columns]
-            given = flags(pc.and_(*(column.is_valid() for column in names)))
-            links.append(np.stack([name_keys(column)[given] for column in names]))
-    except OSError as error:
-        raise RiftwatchError(f"{path}: {error.strerror or error}") from error
-    except pa.ArrowException as error:  # its own message would quote the row, and so name accounts
-        raise RiftwatchError(f"{path}: not a utf-8 table with equally many cells in each row") from error
-    except RiftwatchError as error:
-        raise RiftwatchError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
+    with naming(path):
+        try:
+            for batch in _parquet_batches(path) if is_parquet(path) else _text_batches(path):
+                names = [_names(column) for column in batch.columns]
+                given = flags(pc.and_(*(column.is_valid() for column in names)))
+                links.append(np.stack([name_keys(column)[given] for column in names]))
+        except pa.ArrowException as error:  # its own message would quote the row, and so name accounts
+            raise RiftwatchError("not a utf-8 table with equally many cells in each row") from error
     followers, followed = np.concatenate(links, axis=1)
     if len(followers) == 0:
         raise RiftwatchError(f"{path}: the follower list holds no links")

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from riftwatch.arrays import flags, integers
 from riftwatch.compiled import Array, whole
 from riftwatch.debate import check_encoding
-from riftwatch.errors import RiftwatchError
+from riftwatch.errors import RiftwatchError, naming
 from riftwatch.reading.cells import decoded, with_plain_signs
 from riftwatch.reading.delimited import open_table
 from riftwatch.reading.extract import Slice
@@ -34,12 +34,10 @@ _NUMBER = r"^[-+]?(\d{1,15}\.?\d*|\.\d+)([eE](-\d+|\+?0*\d))?$"
 def read_edge_list(path: Path, encoding: str = "utf-8") -> tuple[pa.Array, Mentions]:
     """The accounts' names, in lower case and in order, and the mentions between them."""
     try:
-        edges = _read(path, encoding)
-    except OSError as error:
-        raise RiftwatchError(f"{path}: {error.strerror}") from error
+        with naming(path):
+            edges = _read(path, encoding)
     except RiftwatchError as error:
-        message = str(error).removeprefix(f"{path}: ").replace(SET_ENCODING, "give --encoding")
-        raise RiftwatchError(f"{path}: {message}") from error
+        raise RiftwatchError(str(error).replace(SET_ENCODING, "give --encoding")) from error
     ends = whole(pa.chunked_array(edges["from"].chunks + edges["to"].chunks).dictionary_encode())
     order = integers(pc.sort_indices(ends.dictionary))
     sources, targets = np.argsort(order).astype(np.int32)[integers(ends.indices)].reshape(2, -1)

@@ -2,7 +2,7 @@
 
 from riftwatch.charts.bars import Layer, stacked_bars
 from riftwatch.charts.comparisons import Bar, error_bars, heat_map
-from riftwatch.charts.distributions import Series, histogram, log_log, scatter
+from riftwatch.charts.distributions import Series, histogram, scatter
 from riftwatch.charts.key import colour_key
 from riftwatch.charts.markup import Markup, element
 from riftwatch.charts.polarization import l_axis, polarization_key, trailing_chart, weekly_chart
@@ -22,7 +22,6 @@ __all__ = [
     "heat_map",
     "histogram",
     "l_axis",
-    "log_log",
     "polarization_key",
     "scatter",
     "side_colour",

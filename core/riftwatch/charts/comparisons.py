@@ -23,9 +23,7 @@ class Bar(NamedTuple):
     high: float | None = None
 
 
-def error_bars(
-    description: str, groups: Mapping[str, Sequence[Bar]], title: str, number_format: str = ".2f"
-) -> Markup:
+def error_bars(description: str, groups: Mapping[str, Sequence[Bar]], title: str) -> Markup:
     """Bars lie on their sides, so that labels of any length fit. `title` says what their length means."""
     ends = [end for bars in groups.values() for bar in bars for end in bar[2:] if end is not None]
     rows: list[str | Bar] = []
@@ -37,7 +35,7 @@ def error_bars(
     for row in rows:
         y += ROW_HEIGHT * 0.75
         if isinstance(row, Bar):
-            marks += _bar(frame, row, y, number_format)
+            marks += _bar(frame, row, y)
             y += ROW_HEIGHT * 0.75
         else:
             marks.append(element("text", row, class_="marked", x=0, y=y - 2))
@@ -51,7 +49,6 @@ def heat_map(
     values: ArrayLike,
     corner: str = "",
     number_format: str = ".2f",
-    colour: str = SLATE,
 ) -> Markup:
     """A table whose cells are the darker the larger their size. NaN is undefined."""
     cells = np.asarray(values, float)
@@ -62,7 +59,7 @@ def heat_map(
             return element("td", "–")
         strength = abs(value) / largest
         ink = "; color: #fff" if strength > 0.65 else ""
-        shade = f"background: color-mix(in srgb, {colour} {strength:.0%}, #fff){ink}"
+        shade = f"background: color-mix(in srgb, {SLATE} {strength:.0%}, #fff){ink}"
         return element("td", format(value, number_format), style=shade)
 
     head = element("thead", element("tr", *(element("th", name) for name in (corner, *columns))))
@@ -81,12 +78,12 @@ class _Unlabelled:
         return {}
 
 
-def _bar(frame: Frame, bar: Bar, y: float, number_format: str) -> list[Markup]:
+def _bar(frame: Frame, bar: Bar, y: float) -> list[Markup]:
     if bar.value is None or not math.isfinite(bar.value):
         return [element("text", f"{bar.label}: undefined", x=0, y=y - 2)]
     left, right = sorted((frame.x(0), frame.x(bar.value)))
     marks = [
-        element("text", f"{bar.label}: {bar.value:{number_format}}", x=0, y=y - 2),
+        element("text", f"{bar.label}: {bar.value:.2f}", x=0, y=y - 2),
         element("rect", x=f"{left}%", width=f"{right - left:.3f}%", y=y + 2, height=12, fill=bar.colour),
     ]
     if bar.low is not None and bar.high is not None and math.isfinite(bar.high - bar.low):

@@ -24,10 +24,6 @@ class Series(NamedTuple):
     joined: bool = False  # by a line, in the order given
 
 
-def log_log(description: str, series: Sequence[Series], x_title: str, y_title: str) -> Markup:
-    return scatter(description, series, x_title, y_title, log_x=True, log_y=True)
-
-
 def scatter(
     description: str,
     series: Sequence[Series],
@@ -60,7 +56,6 @@ def histogram(
     x_title: str,
     y_title: str,
     marker: tuple[float, str] | None = None,
-    colour: str = GREY,
 ) -> Markup:
     """`edges` and `counts` are as `np.histogram` gives them. The marker is a value and its label."""
     bounds, heights = np.asarray(edges, float).tolist(), np.asarray(counts, float).tolist()
@@ -70,7 +65,7 @@ def histogram(
         for (left, right), height in zip(pairwise(bounds), heights, strict=True)
         if height
     )
-    marks = [frame.stretched(element("path", fill=colour, d=outlines))]
+    marks = [frame.stretched(element("path", fill=GREY, d=outlines))]
     if marker:
         x = frame.x(marker[0])
         anchor, nudge = ("end", -6) if x > 50 else ("start", 6)

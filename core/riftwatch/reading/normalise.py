@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.arrays import flags
+from riftwatch.arrays import flags, integers
 from riftwatch.compiled import Array
+from riftwatch.days import DAY_US
 from riftwatch.debate import ScoreColumn
 from riftwatch.posts import GIVEN_SCORE, POSTS, REJECTS, SCORE_COLUMN, TIME, Batch, deletions_table, padded
 from riftwatch.reading import reasons
@@ -18,7 +19,7 @@ from riftwatch.reading.given_scores import read_scores
 from riftwatch.reading.limits import MAX_MENTIONS, MAX_NAME_BYTES, MAX_RAW_BYTES, MAX_TEXT_BYTES
 from riftwatch.reading.names import is_rounded, lengths, restored, stand_in_ids, tidy
 from riftwatch.reading.relations import Columns, relate
-from riftwatch.reading.times import DAY, NEVER, SECOND, DayFirst, read_times
+from riftwatch.reading.times import NEVER, SECOND, DayFirst, read_times
 
 DEFAULT_PLATFORM = "twitter"  # so that a table and an API dump of the same tweets meet
 
@@ -42,7 +43,7 @@ _NOT_NAMES = (
     "links",
     GIVEN_SCORE,
 )
-_EARLIEST = 365 * DAY
+_EARLIEST = 365 * DAY_US
 
 
 def normalise(extract: Extract, source: str, day_first: DayFirst, score: ScoreColumn | None = None) -> Batch:
@@ -126,7 +127,7 @@ def _time_checks(written: pa.Array, times: Array) -> dict[str, Array]:
         reasons.DAY_NUMBER: day_number,
         reasons.BAD_TIME: unread,
         reasons.PLACEHOLDER_TIME: times < _EARLIEST,
-        reasons.FUTURE_TIME: times > int(time.time()) * SECOND + DAY,
+        reasons.FUTURE_TIME: times > int(time.time()) * SECOND + DAY_US,
     }
 
 
@@ -175,7 +176,7 @@ def _with_usable_ids(posts: pa.Table, notes: set[str]) -> pa.Table:
     notes.add(DAMAGED_IDS)
     needy = posts.filter(unusable)
     author = pc.coalesce(needy["author_handle"], needy["author_id"])
-    stand_ins = stand_in_ids(author, needy["created_at"].cast(pa.int64()).to_numpy(), needy["text"])
+    stand_ins = stand_in_ids(author, integers(needy["created_at"]), needy["text"])
     return posts.set_column(POSTS.get_field_index("id"), "id", pc.replace_with_mask(ids, unusable, stand_ins))
 
 

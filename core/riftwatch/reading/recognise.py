@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from riftwatch.debate import Input
-from riftwatch.errors import RiftwatchError
+from riftwatch.errors import RiftwatchError, naming
 from riftwatch.reading.archive import Archive
 from riftwatch.reading.day_order import DayOrder
 from riftwatch.reading.delimited import open_table
@@ -44,13 +44,9 @@ _REFUSALS = {
 
 def open_archive(path: Path, settings: Input) -> Archive:
     """Reads only the start of the file, unless its dates are of the kind 03/04/2021."""
-    try:
+    with naming(path):
         container, suspect_dates = _recognise(path, settings)
         size = path.stat().st_size
-    except OSError as error:
-        raise RiftwatchError(f"{path}: {error.strerror}") from error
-    except RiftwatchError as error:
-        raise RiftwatchError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
     archive = Archive(path, size, container, DayOrder(path, container, settings.day_first), settings.score)
     if suspect_dates and (block := next(archive.blocks(block_bytes=_HEAD_BYTES), None)):
         block.parse()  # so that ambiguous dates stop a run before it starts

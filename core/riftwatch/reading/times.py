@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 
 from riftwatch.arrays import flags
 from riftwatch.compiled import Array
+from riftwatch.days import DAY_US
 from riftwatch.posts import TIME
 
 DayFirst = Callable[[], bool | None]  # None: nothing can tell
 
 NEVER = np.iinfo(np.int64).min  # stands for what is not a time
 SECOND = 1_000_000
-DAY = 86_400 * SECOND
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
@@ -145,7 +145,7 @@ def _calendar(parts: _Parts, day_first: DayFirst) -> Array:
     days, real_date = _date(parts, day_first)
     seconds, real_clock = _clock(parts)
     offset, real_zone = _zone(parts)
-    times = days * DAY + (seconds - offset) * SECOND + _millionths(parts.text("fraction"))
+    times = days * DAY_US + (seconds - offset) * SECOND + _millionths(parts.text("fraction"))
     return np.where(real_date & real_clock & real_zone, times, NEVER)
 
 
