@@ -15,7 +15,7 @@ from riftwatch.stance.memory import Memory
 from riftwatch.stance.roster import Roster
 from riftwatch.stance.seeds import Seeds
 from riftwatch.stance.text_view import TextView
-from riftwatch.threads import map_ahead
+from riftwatch.threads import THREADS, map_ahead
 
 KNOWN_FROM = 0.65  # the confidence below which a side stays unknown
 TRUST = 0.85  # the views overlap, so their sum counts for this much, times n / (n + 1) after n posts
@@ -32,7 +32,7 @@ AGREED_SHARE = 0.3  # the rest are seeds
 
 # An account that teaches has the role 2 * side + AGREED or SEED; any other has -1.
 AGREED, SEED = range(2)
-_ACCOUNTS_AT_ONCE = 1 << 16
+_WORTH_THREADS, _ACCOUNTS_AT_ONCE = 1 << 13, 1 << 16
 
 
 class Reposts(NamedTuple):
@@ -135,7 +135,12 @@ class Stance:
         )
 
     def judge_all(self, count: int) -> Verdicts:
-        parts = np.array_split(np.arange(count, dtype=np.int32), 1 + count // _ACCOUNTS_AT_ONCE)
+        return self._judge_on_threads(np.arange(count, dtype=np.int32))
+
+    def _judge_on_threads(self, accounts: Array) -> Verdicts:
+        if len(accounts) < _WORTH_THREADS:
+            return self.judge(accounts)
+        parts = np.array_split(accounts, max(2 * THREADS, len(accounts) // _ACCOUNTS_AT_ONCE))
         return Verdicts(*map(np.concatenate, zip(*map_ahead(self.judge, parts), strict=True)))
 
     def _remember(self, authors: Array, evidence: Evidence, reposts: Reposts) -> None:
@@ -180,7 +185,7 @@ class Stance:
         return self.text.judge(memory, places), graph
 
     def _settle(self, accounts: Array) -> None:
-        self.sides[accounts], _, roles = self.judge(accounts)
+        self.sides[accounts], _, roles = self._judge_on_threads(accounts)
         self._give_roles(accounts, roles)
 
     def _give_roles(self, accounts: Array, roles: Array) -> None:
