@@ -62,5 +62,5 @@ def correlations(first: Array, second: Array) -> Array:
     first, second = first - first.mean(axis=0), second - second.mean(axis=0)
     xy, xx, yy = (np.einsum("nd,nd->d", *pair) for pair in ((first, second), (first,) * 2, (second,) * 2))
     spread = np.sqrt(xx) * np.sqrt(yy)
-    r: Array = xy / np.where(spread, spread, np.nan)
+    r: Array = np.clip(xy / np.where(spread, spread, np.nan), -1, 1)
     return r
