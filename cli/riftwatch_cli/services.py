@@ -8,6 +8,7 @@ from riftwatch.debate import load_debate
 from riftwatch.scorers.prepare import with_model_pinned
 from riftwatch.settings import Settings
 from riftwatch.store import Store
+from riftwatch_cli.process import spare_idle_imports
 from riftwatch_stream.service import end_soon_after, logger, stop_on_signals
 
 
@@ -16,6 +17,7 @@ def start_service(ends_promptly: bool = True) -> threading.Event:
 
     Whatever monitors a store does not end promptly: it restates and publishes first.
     """
+    spare_idle_imports()
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logger.addHandler(handler)

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.arrays import flags as flags
+from riftwatch.arrays import flags
 from riftwatch.compiled import Array
 from riftwatch.reading import reasons
 from riftwatch.reading.extract import Fault

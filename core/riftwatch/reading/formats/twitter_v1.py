@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riftwatch.arrays import flags
 from riftwatch.compiled import Array, byte_rows
 from riftwatch.posts import ACCOUNT, Deletion
-from riftwatch.reading.cells import Scalar, flags, without
+from riftwatch.reading.cells import Scalar, without
 from riftwatch.reading.formats.shape import Bulk, Shape, decoder_of
 from riftwatch.reading.json_values import Values, values_of
 from riftwatch.reading.names import is_rounded, tidy
