@@ -19,7 +19,7 @@ def audit() -> None:
 @option("--size", type=click.IntRange(1, 10_000), default=200, help="How many accounts.")
 @option("--posts", type=click.IntRange(1, 50), default=10, help="The most posts to show of each.")
 @option("--seed", type=click.IntRange(0, 2**32), default=0, help="Another seed draws another sample.")
-@option("--overwrite", is_flag=True, help="Replace the file if it exists.")
+@click.option("--force", "overwrite", is_flag=True, help="Replace the file if it exists.")
 def sample(folder: Path, out: Path, size: int, posts: int, seed: int, overwrite: bool) -> None:
     """Write a blind sample of accounts with their posts, for you to label in a spreadsheet."""
     from riftwatch.audit.census import Census

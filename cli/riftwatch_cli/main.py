@@ -57,7 +57,7 @@ COMMANDS = (
 def riftwatch() -> None:
     """Measure hostility between the sides of an online debate.
 
-    Start with `riftwatch demo`. Every option can also be set as RIFTWATCH_<NAME>.
+    Start with `riftwatch demo`. Options other than --force can also be set as RIFTWATCH_<NAME>.
     """
 
 

@@ -1,5 +1,6 @@
 """Small steps on numpy and Arrow arrays that several parts need."""
 
+import math
 from collections import Counter
 from typing import Any
 
@@ -9,12 +10,16 @@ import pyarrow.compute as pc
 
 from riftwatch.compiled import Array, Column, whole
 
+_GENEROUS_BYTES = 32 << 20
+
 
 def grown(array: Array, rows: int, fill: int = 0) -> Array:
     """`array` itself if it has `rows` rows, else a longer copy, with room to spare."""
     if rows <= len(array):
         return array
-    longer = np.zeros((max(rows, 2 * len(array)), *array.shape[1:]), array.dtype)  # no memory until written
+    # Zeros take no memory until they are written over, whereas each copy takes time.
+    factor = 8 if fill == 0 and rows * array.itemsize * math.prod(array.shape[1:]) < _GENEROUS_BYTES else 2
+    longer = np.zeros((factor * rows, *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
     if fill:
         longer[len(array) :] = fill

@@ -82,7 +82,8 @@ class Restatement:
             pa.array(self._confidence.astype(float).round(6), mask=unknown),
             self._posts,
         ]
-        return pa.table(columns, schema=ACCOUNTS).take(self._state.registry.distinct())
+        table, registry = pa.table(columns, schema=ACCOUNTS), self._state.registry
+        return table.take(registry.distinct()) if registry.mergers else table
 
     def authors(self) -> tuple[dict[str, int], int]:
         """How many accounts posted: on each side, and on none."""

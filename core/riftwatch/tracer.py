@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from riftwatch.accounts.interactions import COLUMNS, Addressing, Interactions
+from riftwatch.accounts.interactions import Addressing, Interactions
 from riftwatch.accounts.registry import Registry
+from riftwatch.accounts.retrace import prepared
 from riftwatch.catch_up import latest_saved
 from riftwatch.compiled import Array
 from riftwatch.store import Store
 from riftwatch.store.view import EVER
-from riftwatch.threads import read_ahead
 
 
 class TracedDay(NamedTuple):
@@ -40,7 +40,7 @@ class Tracer:
         self, columns: Sequence[str] = (), first_day: int = -EVER, last_day: int = EVER
     ) -> Iterator[TracedDay]:
         of_the_day = None
-        for day, posts, addressing in self._prepared(columns, first_day, last_day):
+        for day, posts, addressing in prepared(self._view, columns, first_day, last_day):
             if of_the_day is None:
                 accounts = self.registry.find(addressing.references.keys)
                 if self._may_have_meant_another(addressing.references.keys, accounts):
@@ -57,12 +57,6 @@ class Tracer:
     def _registry_before(self, day: int) -> Registry:
         found = latest_saved(self._store, self._view, day, _SavedAccounts)
         registry, first_day = (found[0].registry, found[1].next_day) if found else (Registry(), -EVER)
-        for _, _, addressing in self._prepared((), first_day, day - 1):
+        for _, _, addressing in prepared(self._view, (), first_day, day - 1):
             registry.update(addressing.references)
         return registry
-
-    def _prepared(
-        self, columns: Sequence[str], first_day: int, last_day: int
-    ) -> Iterator[tuple[int, pa.Table, Addressing]]:
-        days = self._view.days([*COLUMNS, *columns], first_day, last_day)
-        return read_ahead((day, posts, Addressing(posts)) for day, posts in days)

@@ -11,7 +11,6 @@ from riftwatch.errors import RiftwatchError
 from riftwatch.ingest import Ingest
 from riftwatch.posts import Batch
 from riftwatch.scorers import column
-from riftwatch.settings import SCORE_VERSION
 from riftwatch.store import Store
 from riftwatch.store.data_files import DataFile, now_ms
 from riftwatch.store.log import RETENTION_S, Snapshot
@@ -32,8 +31,7 @@ class _Staged(NamedTuple):
 
 class Appender:
     def __init__(self, store: Store) -> None:
-        if store.settings.score_version != SCORE_VERSION:
-            raise RiftwatchError(f"{store.folder} was scored by another version; `riftwatch run` updates it")
+        store.require_current_scores()
         self._store, self._ingest = store, Ingest(store.log, store.settings.debate)
         self._in_doubt: _Staged | None = None
 

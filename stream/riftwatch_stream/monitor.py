@@ -35,6 +35,7 @@ class Monitor:
     """Its owner holds the store's lock."""
 
     def __init__(self, store: Store, patience_s: float = PATIENCE_S, given_up: Collection[str] = ()) -> None:
+        store.require_current_scores()
         self._store, self._patience_s, self._given_up = store, patience_s, given_up
         self._follower = Follower(store)
         manifest = store.derived.manifest()

@@ -75,7 +75,7 @@ def test_a_sample_is_blind_repeatable_and_shows_each_accounts_own_posts(store, t
     assert not rows.equals(sample(store, tmp_path / "c.csv", "--size", 40, "--seed", 1))
     with pytest.raises(RiftwatchError, match="exists"):
         sample(store, tmp_path / "a.csv")
-    assert len(sample(store, tmp_path / "a.csv", "--size", 8, "--overwrite")) == 8
+    assert len(sample(store, tmp_path / "a.csv", "--size", 8, "--force")) == 8
 
 
 def test_a_spreadsheet_finds_only_text_and_pinned_accounts_are_not_drawn(tmp_path):

@@ -20,14 +20,14 @@ def retrace(
 ) -> Iterator[tuple[pa.Table, Addressing, Array, Interactions]]:
     """Each day's posts, with their authors and interactions under Advance's account numbers."""
     registry = Registry()
-    for posts, addressing in _prepared(view, columns, last_day):
+    for _, posts, addressing in prepared(view, columns, last_day=last_day):
         yield posts, addressing, *addressing.resolve(registry.update(addressing.references).accounts)
 
 
 def every_name(view: PostView) -> tuple[Registry, pa.Table]:
     """The final registry, and each `name` that each `account` has ever had."""
     registry, accounts, handles = Registry(), [np.zeros(0, np.int32)], [pa.array([], pa.string())]
-    for _, addressing in _prepared(view, (), EVER):
+    for _, _, addressing in prepared(view):
         _, (renamed, new_handles) = registry.update(addressing.references).newly_named
         accounts.append(renamed)
         handles.append(new_handles)
@@ -41,6 +41,8 @@ def every_name(view: PostView) -> tuple[Registry, pa.Table]:
     return registry, pa.table({"account": owners[integers(names["row"])], "name": names["name"]})
 
 
-def _prepared(view: PostView, columns: Sequence[str], last_day: int) -> Iterator[tuple[pa.Table, Addressing]]:
-    days = view.days([*interactions.COLUMNS, *columns], last_day=last_day)
-    return read_ahead((posts, Addressing(posts)) for _, posts in days)
+def prepared(
+    view: PostView, columns: Sequence[str] = (), first_day: int = -EVER, last_day: int = EVER
+) -> Iterator[tuple[int, pa.Table, Addressing]]:
+    days = view.days([*interactions.COLUMNS, *columns], first_day, last_day)
+    return read_ahead((day, posts, Addressing(posts)) for day, posts in days)

@@ -88,7 +88,7 @@ def check_destination(path: Path, overwrite: bool) -> None:
     if path.suffix.lower() != ".csv":
         raise RiftwatchError(f"{path}: the name must end in .csv")
     if path.exists() and not overwrite:
-        raise RiftwatchError(f"{path} exists, and may hold your answers; choose another name or --overwrite")
+        raise RiftwatchError(f"{path} exists, and may hold your answers; choose another name or --force")
 
 
 def write_sheet(rows: pa.Table, path: Path, overwrite: bool) -> None:

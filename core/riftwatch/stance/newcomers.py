@@ -19,7 +19,7 @@ class Newcomers:
     def __init__(self, stance: Stance, pins: dict[str, int]) -> None:
         stance.meet(0, [])  # a model that has seen no day has no tables yet
         self._stance, self._count = stance, 0
-        self._memory = Memory(holders=np.zeros_like(stance.memory.holders))
+        self._memory = Memory(holders=np.zeros(len(stance.memory.holders), np.int32))
         self._seeds = Seeds.start(stance.side_count, pins)
 
     def update(

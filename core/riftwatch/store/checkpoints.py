@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
+import pyarrow as pa
 
 from riftwatch.files import replacing
 from riftwatch.store.state_file import DamagedError, State, read_state, write_state
@@ -43,6 +44,7 @@ class Checkpoints:
             draft.unlink()
 
     def save(self, checkpoint: Checkpoint, state: object) -> None:
+        pa.default_memory_pool().release_unused()  # the system's file cache is about to need as much
         with replacing(self._folder / checkpoint.file_name, durable=False) as file:
             write_state(file, state)
         self._thin()

@@ -17,7 +17,7 @@ from riftwatch.threads import map_ahead
 State = TypeVar("State")
 
 _PIECE_BYTES = 16 << 20
-_SPARE_BYTES = 1 << 16  # growing arrays end in many zeros, which are left out in steps of this size
+_SPARE_BYTES = 1 << 18  # growing arrays end in many zeros, which are left out in steps of this size
 _TRAILER = struct.Struct("<QI")
 
 

@@ -103,6 +103,10 @@ class Store:
         ours = rows.filter(pc.equal(rows["settings_digest"], digest)).select(ALERTS.names)
         return ours.sort_by([(name, "ascending") for name in ("raised_at", "side", "kind")])
 
+    def require_current_scores(self) -> None:
+        if self.settings.score_version != SCORE_VERSION:
+            raise RiftwatchError(f"{self.folder} was scored by another version; `riftwatch run` updates it")
+
     def warn_if_stale(self) -> None:
         """Results that leave a day open say so themselves; the others claim to cover every post."""
         if (manifest := self.derived.manifest()) and not manifest.overview.open_day:
