@@ -80,7 +80,9 @@ def jobs(posts: Path, folder: Path) -> Iterator[tuple[str, Job]]:
     yield "`init`", command("init", posts, "--out", folder / "proposed.toml")
     yield "`run`", command("run", posts, *debate, *at)
     yield "`run` again", command("run", posts, *debate, *at)
-    yield "`run --rebuild`", command("run", "--rebuild", *debate, *at)
+    other = folder / "other.toml"  # under the same settings a rebuild has nothing to do
+    other.write_text('timezone = "Europe/Dublin"\n' + debate[1].read_text())
+    yield "`run --rebuild`", command("run", "--rebuild", "--debate", other, *at)
     yield "`nightly`", command("nightly", *at, *report)
     yield "`report`", command("report", *at, *report)
     yield "`status`", command("status", *at)

@@ -160,7 +160,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("venvs", type=Path)
-    parser.add_argument("--posts", type=int, default=800_000, help="flat; a quarter as many are nested")
+    parser.add_argument("--posts", type=int, default=2_400_000, help="flat; a quarter as many are nested")
     parser.add_argument("--only", default="", help="just the inputs with this in their name, as brexit-flat")
     parser.add_argument("--pathway-threads", action="store_true", help="in place of processes")
     options = parser.parse_args()
