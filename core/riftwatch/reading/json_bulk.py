@@ -27,8 +27,12 @@ def draft_in_bulk(
         if not shape.bulk:
             continue
         numbers = np.flatnonzero(unread & within_limit)
-        kind = _kind_of_record(shape, list(map(rows.row, numbers[:_TRIED_ROWS])))
         markers = {earlier.marker: _KEY.fullmatch(earlier.marker) for earlier in shapes[:place]}
+        # If the first rows are all another shape's, a scan would probably be in vain.
+        tried = [
+            row for row in map(rows.row, numbers[:_TRIED_ROWS]) if not any(map(row.__contains__, markers))
+        ]
+        kind = _kind_of_record(shape, tried)
         if kind is None or any(marker in rows.data for marker, key in markers.items() if not key):
             continue
         keys = tuple(key[1].decode() for key in markers.values() if key)
