@@ -22,7 +22,7 @@ TRUST = 0.85  # the views overlap, so their sum counts for this much, times n / 
 AGREEMENT = 0.65  # the confidence that each view needs by itself for an account to teach others
 POSTS_TO_TEACH = 3  # what goes together within one post is its topic; fewer, if the mean account has fewer
 
-# An account has changed side if its newest features alone are this sure, and its whole memory is not.
+# An account has changed side if its newest features alone are this sure, against its side or its seeds.
 NEWEST_FEATURES, TURN_CONFIDENCE = 96, 0.98
 
 # Examples for the text view each day.
