@@ -12,8 +12,8 @@ import pandas as pd
 
 from corpora import public_corpora, read_corpus, time_command, write_repeated
 from riftwatch.analysis.comparison.compare import CHANGE, DIFFERENCE, GAP
+from riftwatch.analysis.comparison.interactions import ScoredInteractions
 from riftwatch.analysis.comparison.study import Study
-from riftwatch.analysis.comparison.talk import Talk
 from riftwatch.posts.periods import Period
 from riftwatch.store import Store
 from riftwatch_testbed.answer_trials import colder_sides, hostile_periods
@@ -26,7 +26,7 @@ LENGTHS = [(8, 4), (26, 13), (52, 2)]  # weeks in all, and after the cut
 SHOCKS = [(0, 0), (0.06, 0), (0.06, 0.5)]  # between-week SD, and autocorrelation
 
 
-def talk_under_true_sides(corpus: Path) -> tuple[Talk, Period]:
+def talk_under_true_sides(corpus: Path) -> tuple[ScoredInteractions, Period]:
     """Also give the period that the report goes by."""
     with tempfile.TemporaryDirectory() as folder:
         file, store = corpus / "posts.csv.gz", Path(folder, "store")
@@ -41,9 +41,11 @@ def talk_under_true_sides(corpus: Path) -> tuple[Talk, Period]:
             store,
         )
         study = Study.of(Store.open(store), with_texts=False)
-    talk = study.talk
+    talk = study.interactions
     labelled = np.where(study.confidence == 1, talk.sides, -1).astype(np.int8)
-    talk = Talk.of(*talk.ends[talk.pairs].T, talk.days, talk.scores, labelled, 2, np.arange(len(labelled)))[0]
+    talk = ScoredInteractions.of(
+        *talk.ends[talk.pairs].T, talk.days, talk.scores, labelled, 2, np.arange(len(labelled))
+    )[0]
     return talk, study.results.overview.period
 
 

@@ -31,7 +31,8 @@ def audit() -> None:
 def sample(folder: Path, out: Path, size: int, posts: int, seed: int, overwrite: bool) -> None:
     """Write a blind sample of accounts with their posts, for you to label in a spreadsheet."""
     from riftwatch.analysis.audit.census import Census
-    from riftwatch.analysis.audit.sample import check_destination, draw, sheet, write_sheet
+    from riftwatch.analysis.audit.sample import draw
+    from riftwatch.analysis.audit.sheet import check_destination, sheet, write_sheet
     from riftwatch.present.findings.phrases import counted
     from riftwatch.store import Store
     from riftwatch_cli.terminal import progress_bars, say
@@ -112,7 +113,7 @@ def account(name: str, folder: Path, top: int) -> None:
 @_force_option
 def tone_sample(folder: Path, out: Path, size: int, seed: int, overwrite: bool) -> None:
     """Write a blind sample of posts, for you to label for tone in a spreadsheet."""
-    from riftwatch.analysis.audit.sample import check_destination, write_sheet
+    from riftwatch.analysis.audit.sheet import check_destination, write_sheet
     from riftwatch.analysis.audit.texts import draw_texts
     from riftwatch.analysis.audit.tone import tone_sheet
     from riftwatch.pipeline.strays import view_without_strays

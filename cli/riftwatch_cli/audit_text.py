@@ -6,7 +6,8 @@ from typing import Any
 from riftwatch.analysis.audit import tone
 from riftwatch.analysis.audit.account import KINDS, MOST_POSTS, SEEDS, Case
 from riftwatch.analysis.audit.accuracy import Accuracy
-from riftwatch.analysis.audit.answers import Scored, left_out_in_words
+from riftwatch.analysis.audit.answers import Scored
+from riftwatch.analysis.audit.left_out import left_out_in_words
 from riftwatch.analysis.audit.silent import silent_accuracy
 from riftwatch.present.findings.phrases import counted
 
@@ -22,7 +23,7 @@ def score_document(scored: Scored, found: Accuracy) -> dict[str, Any]:
     return {
         "sides": sides,
         "scored": int(found.answers.sum()),
-        "left_out": {reason: len(lines) for reason, lines in scored.left_out.items()},
+        "left_out": scored.left_out,
         "confusion": by_side([by_side(row) for row in found.answers.tolist()]),
         "weighted_confusion": by_side([by_side(row) for row in found.accounts.tolist()]),
         "precision": by_side(found.precision),
@@ -46,7 +47,7 @@ def score_lines(scored: Scored, found: Accuracy) -> Iterator[str]:
     yield f"{answers} scored, for {counted(sum(accounts), 'account')} with posts."
     if left_out := left_out_in_words(scored.left_out):
         yield f"Left out: {left_out}."
-    if lines := scored.left_out["not_found"]:
+    if lines := scored.lines_not_found:
         more = ", …" if len(lines) > _MOST_LINES else ""
         yield f"Not in the store: line {', '.join(map(str, lines[:_MOST_LINES]))}{more}."
     yield ""
@@ -104,7 +105,7 @@ def tone_document(found: tone.ToneAccuracy) -> dict[str, Any]:
 
 def tone_lines(found: tone.ToneAccuracy) -> Iterator[str]:
     yield f"{counted(found.confusion.sum(), 'label')} compared with the store's scores."
-    if left_out := tone.left_out_in_words(found.left_out):
+    if left_out := left_out_in_words(found.left_out):
         yield f"Left out: {left_out}."
     yield ""
     rows = zip(tone.TONES, found.confusion, strict=True)

@@ -37,7 +37,7 @@ def teach(
     FILE is a table with the column `text`, and either `label` (negative, neutral or positive) or `score`
     (from -1 to 1). With --teacher and --store, a classifier labels a sample of the store's posts.
     """
-    from riftwatch.analysis.teaching.course import from_file, from_teacher, require_free
+    from riftwatch.analysis.teaching.steps import from_file, from_teacher, require_free
     from riftwatch.debate.file import load_debate
     from riftwatch.debate.taught_file import write_model
     from riftwatch.present.text.lesson import lesson_lines

@@ -6,19 +6,19 @@ import numpy as np
 
 from riftwatch.analysis.comparison.compare import SIGNIFICANCE
 from riftwatch.analysis.comparison.conclusions import direction
+from riftwatch.analysis.comparison.interactions import ScoredInteractions
 from riftwatch.analysis.comparison.permutation import FEWEST_DRAWS, p_value_toward_opponents
 from riftwatch.analysis.comparison.pooled import Blocks, difference, finding, tones_by_side
-from riftwatch.analysis.comparison.talk import Talk
 from riftwatch.method.affect.measures import measure
 from riftwatch.method.affect.network import Network
 from riftwatch.posts.days import to_date
 from riftwatch.posts.periods import Period, periods_between
-from riftwatch.present.findings.moments import periods_that_stand_out
+from riftwatch.present.findings.outlying_periods import periods_that_stand_out
 from riftwatch.present.findings.readings import Reading
 from riftwatch.present.findings.side import SideFindings
 
 
-def colder_sides(talk: Talk, deals: int, rng: np.random.Generator) -> float:
+def colder_sides(talk: ScoredInteractions, deals: int, rng: np.random.Generator) -> float:
     """Give the share of random deals of two sides in which one is found colder toward its opponents."""
     blocks, found = Blocks.of(talk.days), 0
     for _ in range(deals):
@@ -29,7 +29,7 @@ def colder_sides(talk: Talk, deals: int, rng: np.random.Generator) -> float:
     return found / deals
 
 
-def hostile_periods(talk: Talk, period: Period, deals: int, rng: np.random.Generator) -> float:
+def hostile_periods(talk: ScoredInteractions, period: Period, deals: int, rng: np.random.Generator) -> float:
     """Give the share of random deals of the dates in which any period of any side stands out.
 
     All that an account sent on one day moves together, as the mentions of one post must.
@@ -41,7 +41,7 @@ def hostile_periods(talk: Talk, period: Period, deals: int, rng: np.random.Gener
     return sum(any(periods_that_stand_out(_sides(each, period)).values()) for each in dealt) / deals
 
 
-def _sides(talk: Talk, period: Period) -> list[SideFindings]:
+def _sides(talk: ScoredInteractions, period: Period) -> list[SideFindings]:
     starts = [days.start for days in periods_between(int(talk.days.min()), int(talk.days.max()), period)]
     readings = []
     parts = talk.split(np.searchsorted(starts, talk.days, "right") - 1, len(starts))

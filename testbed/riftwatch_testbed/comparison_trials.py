@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from riftwatch.analysis.comparison.compare import CHANGE, DIFFERENCE, GAP, compare
-from riftwatch.analysis.comparison.talk import Talk
+from riftwatch.analysis.comparison.interactions import ScoredInteractions
 from riftwatch.posts.days import WEEK_DAYS
 from riftwatch_testbed.invented_weeks import (
     FIRST_MONDAY,
@@ -22,7 +22,7 @@ NAMES = ("a", "b")
 
 def invented_talk(
     gaps: np.ndarray, size: int, rng: np.random.Generator, week_sd: float = 0, autocorrelation: float = 0
-) -> Talk:
+) -> ScoredInteractions:
     """Draw one week for each row of `gaps`, which has each side's true gap. Weekly shocks are AR(1)."""
     habits, shocks, weeks = draw_habits(rng), rng.normal(0, week_sd, (2, 2)), []
     for week, gap in enumerate(gaps):
@@ -34,7 +34,9 @@ def invented_talk(
         weeks.append((days, *interactions(count, *tones, habits, rng)))
     days, sources, targets, scores = map(np.concatenate, zip(*weeks, strict=True))
     # Halving the scores keeps them from being clipped, which would move the true gap.
-    return Talk.of(sources, targets, days, millionths(scores / 2), SIDES, 2, np.arange(len(SIDES)))[0]
+    return ScoredInteractions.of(
+        sources, targets, days, millionths(scores / 2), SIDES, 2, np.arange(len(SIDES))
+    )[0]
 
 
 def coverage(
@@ -47,7 +49,7 @@ def coverage(
     return rows["question"].map(truth).between(rows["low"], rows["high"]).groupby(rows["question"]).mean()
 
 
-def false_positives(talk: Talk, deals: int, rng: np.random.Generator) -> pd.Series:
+def false_positives(talk: ScoredInteractions, deals: int, rng: np.random.Generator) -> pd.Series:
     """Give the share of each question's p-values up to 0.05, with random sides and a random day to cut at."""
     tables = []
     for _ in range(deals):

@@ -152,7 +152,9 @@ def test_labels_may_have_notes_of_several_lines_and_unmatched_ones_are_counted(t
 
 def test_a_run_says_which_columns_it_took_by_other_names(tmp_path):
     posts = write_posts(tmp_path / "a.csv", QUARREL, ("id", "author", "time", "text"))
-    assert run([str(posts)], DEBATE, tmp_path / "store")[1] == {"Columns were read thus: time as created_at."}
+    assert run([str(posts)], DEBATE, tmp_path / "store")[1] == {
+        "Columns were read as follows: time as created_at."
+    }
 
 
 def test_a_workbook_past_the_limit_is_refused_unread(tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""The commonest words of some languages, which make no telling phrase. A language model wrote the lists."""
+"""The stop words of some languages: words too common to show a subject. A language model wrote the lists."""
 
 _BY_LANGUAGE = {
     "en": """

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from riftwatch.analysis.explain.days import ExplainedSide
-from riftwatch.analysis.explain.ranking import Figure
+from riftwatch.analysis.explain.ranking import FigureName
 from riftwatch.api.printed import Printed
 from riftwatch.present.text.explanation import explanations_lines
 
@@ -13,7 +13,7 @@ _MOVERS = ["side", "kind", "name", "moved", "gap_without", "l_without", "across"
 class Explanations(Printed):
     """What moved each side's gap or l, as the frames `figures`, `movers` and `words`. It shows names."""
 
-    def __init__(self, explained: list[ExplainedSide], by: Figure) -> None:
+    def __init__(self, explained: list[ExplainedSide], by: FigureName) -> None:
         super().__init__(explanations_lines(explained, by))
         figures, movers, words = [], [], []
         for side, found, *_ in explained:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from riftwatch.analysis.teaching import Lesson
-from riftwatch.analysis.teaching.course import from_file, from_teacher, require_free
+from riftwatch.analysis.teaching.steps import from_file, from_teacher, require_free
 from riftwatch.api.arguments import AnyDebate, AnyPath, AnyTable, as_debate, as_file, as_path, require_within
 from riftwatch.api.messages import say, warn, with_python_errors
 from riftwatch.api.printed import Printed

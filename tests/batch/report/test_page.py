@@ -58,7 +58,7 @@ def test_the_page_is_by_the_period_that_the_data_supports(tmp_path):
 
 @pytest.mark.parametrize(("l", "doubted"), [(0.08, True), (0.12, False)])
 def test_a_headline_gap_says_when_its_interval_holds_zero(tmp_path, l, doubted):
-    assert ("gap, whose interval holds 0" in html_of(results({"a": [l]}), tmp_path)) == doubted
+    assert ("gap, whose interval includes 0" in html_of(results({"a": [l]}), tmp_path)) == doubted
 
 
 def test_each_threshold_in_the_ledger_names_its_figure(tmp_path):

@@ -1,16 +1,16 @@
-"""The answer, from talk whose true tones are known and from results written down directly."""
+"""The answer, from interactions whose true tones are known and from results written down directly."""
 
 import numpy as np
 import pytest
 
 from made_up import MONDAY, alert, results, tones, week
+from riftwatch.analysis.comparison.interactions import ScoredInteractions
 from riftwatch.analysis.comparison.study import Study
-from riftwatch.analysis.comparison.talk import Talk
 from riftwatch.posts.days import from_date
 from riftwatch.posts.schema import MILLION
 from riftwatch.present.findings.assessment import assess
 from riftwatch.present.findings.debate import Findings
-from riftwatch.present.findings.moments import when_sentences
+from riftwatch.present.findings.outlying_periods import when_sentences
 from riftwatch_testbed.answer_trials import colder_sides, hostile_periods
 from riftwatch_testbed.comparison_trials import invented_talk
 
@@ -38,9 +38,11 @@ def answer(copied=None, **true_tones):
     means = np.array([true_tones[name] or (0, 0) for name in names])[sides[sources], across.astype(int)]
     is_copy = across & (np.array(names)[sides[sources]] == copied) & (random.random(count) < 0.5)
     scores = (means - 0.5 * is_copy + random.normal(0, 0.2, count)) * MILLION
-    talk, rows, accounts = Talk.of(sources, targets, days, scores, sides, len(names), np.arange(len(sides)))
+    interactions, rows, accounts = ScoredInteractions.of(
+        sources, targets, days, scores, sides, len(names), np.arange(len(sides))
+    )
     made = results({name: [0.2] * 8 for name in names})
-    return assess(Study(made, talk, np.ones(len(accounts)), rows % 2 == 0, is_copy[rows])).answer
+    return assess(Study(made, interactions, np.ones(len(accounts)), rows % 2 == 0, is_copy[rows])).answer
 
 
 @pytest.mark.parametrize(
@@ -85,15 +87,15 @@ def test_a_colder_tone_must_pass_the_permutation_test_too(monkeypatch):
     monkeypatch.setattr("riftwatch.present.findings.assessment.p_value_toward_opponents", lambda *_: 0.2)
     found = answer(a=(0.2, -0.1), b=(0.2, -0.3))
     assert found.headline.startswith("We cannot tell which side is more hostile.")
-    assert "colder than that of a, but sides that are dealt at random can differ as much" in str(found)
+    assert "colder than that of a, but sides that are assigned at random can differ as much" in str(found)
 
 
 def test_the_trials_under_chance_seldom_find_a_colder_side_or_a_hostile_week():
     random, gaps = np.random.default_rng(0), np.full((8, 2), 0.2)
     gaps[5] = 1.2  # dealing the dates must undo this week
-    talk = invented_talk(gaps, 500, random)
-    assert colder_sides(talk, 20, random) <= 0.15
-    assert hostile_periods(talk, "week", 20, random) <= 0.15
+    interactions = invented_talk(gaps, 500, random)
+    assert colder_sides(interactions, 20, random) <= 0.15
+    assert hostile_periods(interactions, "week", 20, random) <= 0.15
 
 
 def test_warmth_is_told_from_coldness_for_each_side():

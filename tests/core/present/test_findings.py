@@ -45,7 +45,7 @@ def test_one_complete_week_gives_no_band():
     assert a.band is None
     assert a.l_sentences == [
         "One complete week has enough pairs: l was -0.25 in the week of 1 Jan 2018 "
-        "(95% interval -0.500 to +0.000), which we cannot tell from 0."
+        "(95% interval -0.500 to +0.000), which cannot be distinguished from 0."
     ]
 
 
@@ -73,7 +73,11 @@ def test_thin_weeks_alone_give_no_figure():
 @pytest.mark.parametrize(
     ("tone_in", "tone_out", "meaning"),
     [
-        (0.25, 0.0, "mostly warmth toward allies. The tone toward opponents cannot be told from neutral"),
+        (
+            0.25,
+            0.0,
+            "mostly warmth toward allies. The tone toward opponents cannot be distinguished from neutral",
+        ),
         (0.4, -0.1, "mostly warmth toward allies. The tone toward opponents is below neutral"),
         (0.4, 0.2, "friendly to opponents too"),
         (0.0, -0.3, "mostly coldness toward opponents"),
@@ -151,7 +155,7 @@ def test_a_notice_says_whether_tone_confirms_it():
         ([week(None, 0, 5)], {}, "to an account on another side"),
         ([week(None, 5, 0)], {}, "to each other"),
         ([week(None, 5, 0), week(None, 0, 5)], {}, "in the same week"),
-        ([week(None, 5, 5)], {}, "all positive or all negative"),
+        ([week(None, 5, 5)], {}, "only positively or only negatively"),
     ],
 )
 def test_why_one_side_could_not_be_measured(weeks, overview, reason):

@@ -69,16 +69,16 @@ def case_of(census: Census, debate: Debate, name: str) -> Case:
     scored = Scorer(debate).score(padded({"text": pa.array(tokens, pa.string())}, POSTS, len(tokens)))
     found = reasons(census.state.stance, account, scored["evidence"])
     verdict = census.state.stance.judge(np.array([account], np.int32))
-    spelt = [
+    listed = [
         Reason(
-            *_spelt(census, account, contribution, tokens),
+            *_kind_and_name(census, account, contribution, tokens),
             sides[contribution.log_odds.argmax()],
             contribution.log_odds.max(),
         )
         for contribution in found.contributions
         if contribution.log_odds.max() >= _LEAST_LOG_ODDS
     ]
-    spelt += [
+    listed += [
         Reason(kind, name, sides[log_odds.argmax()], log_odds.max())
         for kind, name, log_odds in (
             (SEEDS, "(all its uses of seeds)", found.of_seeds),
@@ -99,7 +99,7 @@ def case_of(census: Census, debate: Debate, name: str) -> Case:
             side: +Counter({tag: tags[tag] for tag in seeds.hashtags}) for side, seeds in debate.sides.items()
         },
         replies_with=_replies_with(census, account, sides) if found.of_replies.any() else {},
-        reasons=sorted(spelt, key=lambda reason: -reason.log_odds),
+        reasons=sorted(listed, key=lambda reason: -reason.log_odds),
         latest=list(zip(map(to_date, days), quoted(shown), strict=True)),
     )
 
@@ -131,12 +131,15 @@ def _tokens(texts: Iterable[str]) -> list[str]:
     return sorted(tokens | {""}, key=lambda token: (len(token), token))
 
 
-def _spelt(census: Census, account: int, contribution: Contribution, tokens: list[str]) -> tuple[str, str]:
+def _kind_and_name(
+    census: Census, account: int, contribution: Contribution, tokens: list[str]
+) -> tuple[str, str]:
+    """Name a piece of evidence. The model keeps only its hash, so it is found among the account's tokens."""
     if contribution.reposted is not None:
         is_own = census.same_as[contribution.reposted] == account
         return REPOSTS, "(those who repost it)" if is_own else f"@{census.names[contribution.reposted]}"
     if not contribution.spellings:
-        return WORDS, "(not spelt out)"
+        return WORDS, "(words that could not be identified)"
     token = tokens[contribution.spellings[0]].lower()
     if token.startswith(("#", "＃")):
         return HASHTAGS, token

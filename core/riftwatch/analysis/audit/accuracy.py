@@ -13,7 +13,7 @@ import numpy as np
 from riftwatch.store.audits import Stratum
 from riftwatch.support.array_types import Array
 
-_DRAWS = 10_000
+POSTERIOR_DRAWS = 10_000
 
 
 class Rate(msgspec.Struct, frozen=True):
@@ -40,26 +40,26 @@ class Accuracy(NamedTuple):
 def accuracy(strata: Sequence[Stratum], side_count: int) -> Accuracy:
     random = np.random.default_rng(0)
     answers, accounts = np.zeros((side_count, side_count), int), np.zeros((side_count, side_count))
-    drawn = np.zeros((_DRAWS, side_count, side_count))
+    drawn = np.zeros((POSTERIOR_DRAWS, side_count, side_count))
     with np.errstate(invalid="ignore"):
         for stratum in strata:
             answers[stratum.side] += stratum.answers
             accounts[stratum.side] += stratum.accounts * np.divide(stratum.effective, sum(stratum.effective))
-            drawn[:, stratum.side] += stratum.accounts * plausible_shares(stratum, _DRAWS, random)
+            drawn[:, stratum.side] += stratum.accounts * posterior_shares(stratum, POSTERIOR_DRAWS, random)
         (precision, recall), (precisions, recalls), raw = map(_rates, (accounts, drawn, answers))
     raw_precision, raw_recall = (None if np.isnan(rates).any() else float(rates.mean()) for rates in raw)
     return Accuracy(
         answers,
         accounts,
-        list(map(estimate, precision, precisions.T)),
-        list(map(estimate, recall, recalls.T)),
-        estimate(recall.mean(), recalls.mean(axis=1)),
+        list(map(with_credible_interval, precision, precisions.T)),
+        list(map(with_credible_interval, recall, recalls.T)),
+        with_credible_interval(recall.mean(), recalls.mean(axis=1)),
         raw_recall,
         raw_precision,
     )
 
 
-def plausible_shares(stratum: Stratum, draws: int, random: np.random.Generator) -> Array:
+def posterior_shares(stratum: Stratum, draws: int, random: np.random.Generator) -> Array:
     """Draw from the posterior of the shares of a stratum that are truly on each side."""
     sides = len(stratum.effective)
     prior = np.full(sides, min(0.5, 1 / (sides - 1)))  # at most one prior error, however many sides
@@ -72,7 +72,7 @@ def _rates(matrices: Array) -> tuple[Array, Array]:
     return right / matrices.sum(axis=-1), right / matrices.sum(axis=-2)
 
 
-def estimate(value: float, draws: Array) -> Rate | None:
+def with_credible_interval(value: float, draws: Array) -> Rate | None:
     if np.isnan(value):
         return None
     low, high = np.quantile(draws, [0.025, 0.975])

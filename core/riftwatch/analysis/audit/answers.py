@@ -8,22 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from riftwatch.analysis.audit.census import TIERS, Census
-from riftwatch.analysis.audit.sample import Ticket
+from riftwatch.analysis.audit.left_out import left_out_in_words
 from riftwatch.analysis.audit.silent import SilentAnswer, silent_stratum
+from riftwatch.analysis.audit.ticket import Ticket
 from riftwatch.errors import RiftwatchError
 from riftwatch.reading.labels import Label, refuse
 from riftwatch.settings import Settings
 from riftwatch.store.audits import Audit, Stratum
 
-FEWEST_ANSWERS = 10  # in each tier of a side, or the two are taken together
-
-LEFT_OUT = {
-    "unsure": "with an answer such as unsure",
-    "not_found": "not in the store",
-    "pinned": "pinned by --labels or the debate",
-    "no_side": "without an inferred side",
-    "no_posts": "without posts or a ticket",
-}
+FEWEST_ANSWERS = 10  # in each activity tier of a side; with fewer, the two tiers form one stratum
 
 _Match = tuple[Label, int | None, Ticket | None]  # with its account
 
@@ -37,7 +30,8 @@ class Answer(NamedTuple):
 
 class Scored(NamedTuple):
     audit: Audit
-    left_out: dict[str, list[int]]  # lines, by the keys of `LEFT_OUT`
+    left_out: dict[str, int]  # answers, by reason
+    lines_not_found: list[int]  # those whose account is not in the store
     notes: list[str]
     silent_share: float  # of the measured interactions, those aimed at accounts that never post
 
@@ -46,28 +40,33 @@ def score(census: Census, settings: Settings, labels: list[Label], path: Path) -
     sides = list(settings.debate.sides)
     answers: list[Answer] = []
     corrected = 0
-    left_out: dict[str, list[int]] = {reason: [] for reason in LEFT_OUT}
+    left_out = dict.fromkeys(("unsure", "not_found", "pinned", "no_side", "no_posts"), 0)
+    lines_not_found = []
     for label, account, ticket in _matched(census, labels, path):
         is_silent = ticket is not None and ticket.is_silent
         # "Neutral" is an answer only for a silent account. Precision and recall are about the sides.
         is_answer = label.side in sides or (is_silent and label.side is not None)
-        if not is_answer or account is None:
-            left_out["not_found" if is_answer else "unsure"].append(label.line)
+        if not is_answer:
+            left_out["unsure"] += 1
+            continue
+        if account is None:
+            left_out["not_found"] += 1
+            lines_not_found.append(label.line)
             continue
         labelled = sides.index(label.side) if label.side in sides else len(sides)
         answer = Answer(census.sides[account], census.tiers[account], labelled, ticket)
         if census.auditable[account] or (is_silent and answer.inferred >= 0 and not census.pinned[account]):
             answers.append(answer)
         elif not census.pinned[account]:
-            left_out["no_side" if answer.inferred < 0 else "no_posts"].append(label.line)
+            left_out["no_side" if answer.inferred < 0 else "no_posts"] += 1
         elif ticket and ticket.side != answer.labelled and ticket.side < len(sides):
-            # To pin a sample's errors and then leave them out would make any model look perfect.
+            # The user corrected this error after the draw. Without it, any model would look perfect.
             answers.append(answer._replace(inferred=ticket.side))
             corrected += 1
         else:
-            left_out["pinned"].append(label.line)
+            left_out["pinned"] += 1
     if len(answers) == corrected:
-        left_out["pinned"] += [0] * corrected
+        left_out["pinned"] += corrected
         why = left_out_in_words(left_out) or "the side column is empty"
         raise RiftwatchError(f"{path}: no answer can be scored: {why}")
 
@@ -75,7 +74,7 @@ def score(census: Census, settings: Settings, labels: list[Label], path: Path) -
     posting = [answer for answer in answers if not (answer.ticket and answer.ticket.is_silent)]
     strata, silent = stratify(posting, sizes, len(sides)), stratify_silent(census, answers)
     audit = Audit(settings.digest(), datetime.now(UTC), census.view.stored, sides, strata, silent)
-    return Scored(audit, left_out, _notes(posting, sizes, corrected), census.silent_share)
+    return Scored(audit, left_out, lines_not_found, _notes(posting, sizes, corrected), census.silent_share)
 
 
 def stratify_silent(census: Census, answers: list[Answer]) -> list[Stratum]:
@@ -102,7 +101,7 @@ def stratify(answers: list[Answer], sizes: dict[tuple[int, int], int], side_coun
         for tiers in [[tier] for tier in TIERS] if apart else [list(TIERS)]:
             if accounts := sum(sizes[side, tier] for tier in tiers):
                 ours = [answer for answer in answers if answer.inferred == side and answer.tier in tiers]
-                # An account stands for as many as when it was drawn, whichever stratum it is in by now.
+                # An account keeps the design weight of its draw, whichever stratum it is in by now.
                 weights = np.array(
                     [
                         ticket.accounts / ticket.drawn if ticket else sizes[side, tier] / given[side, tier]
@@ -115,10 +114,6 @@ def stratify(answers: list[Answer], sizes: dict[tuple[int, int], int], side_coun
                 counts = (np.bincount(labelled, each, side_count).tolist() for each in (None, weights))
                 strata.append(Stratum(side, tiers, accounts, *counts))
     return strata
-
-
-def left_out_in_words(left_out: dict[str, list[int]]) -> str:
-    return ", ".join(f"{len(lines):,} {LEFT_OUT[reason]}" for reason, lines in left_out.items() if lines)
 
 
 def _matched(census: Census, labels: list[Label], path: Path) -> list[_Match]:

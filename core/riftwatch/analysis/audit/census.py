@@ -110,8 +110,8 @@ class Census:
 
     def find(self, names: Sequence[str]) -> list[list[int]]:
         """List the accounts that each name may mean: by its name in the tables, an id, or an old handle."""
-        spelt = pc.index_in(pa.array(names, pa.string()), pc.utf8_lower(self.names)).to_pylist()
-        others = [name for name, account in zip(names, spelt, strict=True) if account is None]
+        by_name = pc.index_in(pa.array(names, pa.string()), pc.utf8_lower(self.names)).to_pylist()
+        others = [name for name, account in zip(names, by_name, strict=True) if account is None]
         found: dict[str, set[int]] = {name: set() for name in others}
         platforms = self.registry.platforms.snapshot(self.registry.count).unique() if others else []
         for platform in map(str, platforms):
@@ -124,7 +124,7 @@ class Census:
                     found[name] |= {int(self.same_as[account])} if account >= 0 else set()
         return [
             sorted(found[name]) if account is None else [int(self.same_as[account])]
-            for name, account in zip(names, spelt, strict=True)
+            for name, account in zip(names, by_name, strict=True)
         ]
 
     def why_ambiguous(self, name: str, accounts: list[int]) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riftwatch.analysis.audit.accuracy import Accuracy, accuracy, plausible_shares
+from riftwatch.analysis.audit.accuracy import Accuracy, accuracy, posterior_shares
 from riftwatch.analysis.audit.census import Census
 from riftwatch.method.affect.band import Band
 from riftwatch.method.affect.measures import Figures, measure
@@ -20,7 +20,7 @@ from riftwatch.support.threads import map_ahead
 
 LEVEL = 0.9  # the share of draws inside a week's range, and in which a hostile week must stay hostile
 
-# A large study gets fewer draws. Work is counted in pairs; each week of each side costs some besides.
+# A large study gets fewer draws. Work is counted in pairs, with a fixed cost for each week of each side.
 FEWEST_DRAWS, MOST_DRAWS = 20, 100
 _WORK, _WORK_PER_FIGURE = 100_000_000, 10_000
 _L, _GAP = range(2)
@@ -97,11 +97,14 @@ def sensitivity(store: Store, results: Results, census: Callable[[], Census]) ->
 
 
 def _draws(census: Census, audit: Audit) -> tuple[list[date], Array, Array]:
-    """The weeks; l and the gap by week and side; and the same for each draw. NaN is undefined, or thin."""
+    """Give the weeks, l and the gap by week and side, and the same for each draw of flipped sides.
+
+    A figure is NaN if it is undefined. As measured, it is also NaN if it has too few pairs.
+    """
     movable = (census.pairs > 0) & ~census.pinned
     groups = [(stratum, census.silent & (census.sides == stratum.side)) for stratum in audit.silent]
     for _, silent in groups:
-        movable &= ~silent  # those of a side without answers move like the accounts that post
+        movable &= ~silent  # without a stratum of their own, silent accounts flip like those that post
     groups += [(s, movable & (census.sides == s.side) & np.isin(census.tiers, s.tiers)) for s in audit.strata]
     members = [(stratum, np.flatnonzero(accounts)) for stratum, accounts in groups]
 
@@ -118,7 +121,7 @@ def _draws(census: Census, audit: Audit) -> tuple[list[date], Array, Array]:
         random, sides = np.random.default_rng(seed), census.sides.copy()
         for stratum, accounts in members:
             # The rate is drawn too, since a sample without errors does not show that there are none.
-            [shares] = plausible_shares(stratum, 1, random)
+            [shares] = posterior_shares(stratum, 1, random)
             sides[accounts] = random.choice(len(shares), len(accounts), p=shares)
         sides[sides == census.side_count] = -1  # neutral
         return table(measured(sides))
@@ -136,14 +139,14 @@ def _summary(weeks: list[date], complete: dict[date, bool], as_is: Array, flippe
     shares = np.mean([_hostile(draw[:, _L], comparable) for draw in flipped], axis=0)
     rows = []
     for at in np.flatnonzero(listed):
-        l = float(as_is[at, _L]), *_spread(flipped[:, at, _L])
-        gap = float(as_is[at, _GAP]), *_spread(flipped[:, at, _GAP])
+        l = float(as_is[at, _L]), *_median_and_range(flipped[:, at, _L])
+        gap = float(as_is[at, _GAP]), *_median_and_range(flipped[:, at, _GAP])
         verdicts = bool(hostile[at]), float(shares[at])
         rows.append(FlippedWeek._make((weeks[at], complete[weeks[at]], *l, *verdicts, *gap)))
     return FlippedSide(rows)
 
 
-def _spread(draws: Array) -> tuple[float, float, float] | tuple[None, None, None]:
+def _median_and_range(draws: Array) -> tuple[float, float, float] | tuple[None, None, None]:
     """Give the median of some draws, and the range that holds most of them."""
     values = draws[~np.isnan(draws)]
     if len(values) < LEVEL * len(draws):
@@ -153,6 +156,6 @@ def _spread(draws: Array) -> tuple[float, float, float] | tuple[None, None, None
 
 
 def _hostile(l: Array, complete: Array) -> Array:
-    """Flips move every week, so each draw has its own mean and SD."""
+    """Mark the weeks above the mean + 1 SD. Flips change every week, so each draw has its own limit."""
     band = Band.of(l[complete & ~np.isnan(l)].tolist())
     return np.asarray(complete & (l > (band.high if band else np.inf)))

@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riftwatch.analysis.audit.accuracy import Rate, estimate, plausible_shares
+from riftwatch.analysis.audit.accuracy import POSTERIOR_DRAWS, Rate, posterior_shares, with_credible_interval
 from riftwatch.store.audits import Stratum
 from riftwatch.support.array_types import Array
 
 _MOST_DRAWS = 60_000  # a ticket has 16 bits for an account's draws
-_POSTERIOR_DRAWS = 10_000
 
 
 class SilentAnswer(NamedTuple):
@@ -32,7 +31,7 @@ class SilentAccuracy(NamedTuple):
 
 
 def draw_by_interactions(received: Array, count: int, random: np.random.Generator) -> Array:
-    """Draw interactions for as long as they have at most `count` targets. Count the hits of each account."""
+    """Draw interactions until one more would exceed `count` targets. Count the draws of each account."""
     drawn = random.choice(len(received), _MOST_DRAWS, p=received / received.sum())
     firsts = np.sort(np.unique(drawn, return_index=True)[1])
     return np.bincount(drawn[: firsts[count]] if count < len(firsts) else drawn, minlength=len(received))
@@ -42,7 +41,7 @@ def silent_stratum(side: int, received: Array, answers: Sequence[SilentAnswer], 
     """Weight one side's answers. Unanswered rows make a second stage of sampling, which adds variance."""
     labelled, hits, draws = np.array(answers).T
     unanswered = max(0, 1 - (hits / draws).sum())
-    # The answers alone would not show that one account that receives much is among the unanswered.
+    # Herfindahl's index of all silent accounts counts too, since a much-addressed one may be unanswered.
     concentration = max(((counts / max(counts.sum(), 1)) ** 2).sum() for counts in (hits, received))
     effective_size = 1 / (1 / draws.max() + unanswered * concentration)
     weights = hits / draws * effective_size / (hits / draws).sum()
@@ -55,6 +54,6 @@ def silent_accuracy(stratum: Stratum) -> SilentAccuracy:
         others = np.delete(shares[..., :-1], stratum.side, axis=-1)
         return [shares[..., stratum.side], others.sum(axis=-1), shares[..., -1]]
 
-    drawn = plausible_shares(stratum, _POSTERIOR_DRAWS, np.random.default_rng(0))
+    drawn = posterior_shares(stratum, POSTERIOR_DRAWS, np.random.default_rng(0))
     found = np.divide(stratum.effective, sum(stratum.effective))
-    return SilentAccuracy._make(map(estimate, map(float, parts(found)), parts(drawn)))
+    return SilentAccuracy._make(map(with_credible_interval, map(float, parts(found)), parts(drawn)))

@@ -10,7 +10,8 @@ import pyarrow as pa
 from scipy.stats import binomtest
 
 from riftwatch.analysis.audit.accuracy import Rate
-from riftwatch.analysis.audit.sample import as_text_cell
+from riftwatch.analysis.audit.left_out import left_out_in_words
+from riftwatch.analysis.audit.sheet import as_text_cell
 from riftwatch.analysis.audit.texts import stored_scores
 from riftwatch.analysis.teaching.accuracy import auc
 from riftwatch.analysis.teaching.labelled_file import LABELS
@@ -18,10 +19,11 @@ from riftwatch.errors import RiftwatchError
 from riftwatch.reading.labels import UNSURE, refuse
 from riftwatch.store.view import PostView
 from riftwatch.support.array_types import Array, Bools
+from riftwatch.support.arrays import cross_table
 from riftwatch.support.small_tables import read_columns
 
 TONES = tuple(LABELS)  # from negative to positive
-FEWEST_EACH = 10  # posts on either side of an AUC
+FEWEST_EACH = 10  # posts in each of the two classes of an AUC
 
 _POST = re.compile("p[0-7][0-9a-f]{15}")  # a post's rank; without the letter a spreadsheet might see a number
 _LONGEST_TEXT = 10_000  # well within what a cell of Excel holds
@@ -66,8 +68,7 @@ def tone_accuracy(path: Path, view: PostView) -> ToneAccuracy:
         why = left_out_in_words(left_out) or "the label column is empty"
         raise RiftwatchError(f"{path}: no label can be compared with a score: {why}")
     tones, scores = map(np.array, zip(*pairs, strict=True))
-    confusion = np.zeros((len(TONES), len(TONES)), int)
-    np.add.at(confusion, (tones + 1, np.sign(scores).astype(int) + 1), 1)
+    confusion = cross_table(tones + 1, np.sign(scores).astype(int) + 1, len(TONES), len(TONES))
     return ToneAccuracy(
         confusion,
         left_out,
@@ -75,15 +76,6 @@ def tone_accuracy(path: Path, view: PostView) -> ToneAccuracy:
         _auc(scores[tones != 0], tones[tones != 0] < 0),
         _share(int(confusion[0, 0] + confusion[2, 2]), int(np.count_nonzero(tones))),
     )
-
-
-def left_out_in_words(left_out: dict[str, int]) -> str:
-    reasons = {
-        "unsure": "with an answer such as unsure",
-        "not_found": "not in the store",
-        "unscored": "that the scorer leaves unscored",
-    }
-    return ", ".join(f"{count:,} {reasons[reason]}" for reason, count in left_out.items() if count)
 
 
 def _auc(scores: Array, is_negative: Bools) -> Rate | None:

@@ -33,7 +33,7 @@ class Conclusion(NamedTuple):
         if self.found[AS_MEASURED].low is None:
             return f"{self.subject} has too little data for a conclusion."
         if not self.sign:
-            return f"{self.subject} cannot be told from {self.compared_with}."
+            return f"{self.subject} cannot be distinguished from {self.compared_with}."
         failures = defaultdict(list)
         for variation, found in self.found.items():
             if not self.held(variation):

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from riftwatch.analysis.comparison.talk import Talk
+from riftwatch.analysis.comparison.interactions import ScoredInteractions
 from riftwatch.method.affect.jackknife import LEVEL, Estimate
 from riftwatch.method.affect.measures import FEWEST_PAIRS
 from riftwatch.method.affect.network import COUNT, SCORED
@@ -26,7 +26,7 @@ from riftwatch.support.array_types import Float64s, Int32s, Int64s
 from riftwatch.support.compiled import kernel
 
 FEWEST_BLOCKS, MOST_BLOCKS = 4, 8
-_NOTHING = 1e-12  # what rounding leaves of an expected square of 0
+_ROUNDING_ERROR = 1e-12  # an expected square below this is really 0
 
 
 class Finding(NamedTuple):
@@ -59,12 +59,12 @@ class Blocks(NamedTuple):
 class Pooled:
     """A tone, or a difference of tones, over one stretch of time."""
 
-    whole: Estimate
-    by_pair: Float64s  # how much the value falls without each
+    whole: Estimate  # with the jackknife error over accounts
+    by_pair: Float64s  # how much the value falls without each pair
     deviations: list[Estimate]  # how far each block pulls the value from that of the others
-    week_shares: Float64s  # of the weight
+    week_shares: Float64s  # each week's share of the total weight
     blocks: Blocks
-    is_thin: bool
+    has_few_pairs: bool
 
     def __sub__(self, other: "Pooled") -> "Pooled":
         return Pooled(
@@ -73,12 +73,12 @@ class Pooled:
             [ours - theirs for ours, theirs in zip(self.deviations, other.deviations, strict=True)],
             (self.week_shares + other.week_shares) / 2,
             self.blocks,
-            self.is_thin or other.is_thin,
+            self.has_few_pairs or other.has_few_pairs,
         )
 
     @property
     def expected_squares(self) -> Float64s:
-        """What the square of each deviation would be on average, if weeks alone varied, with variance 1."""
+        """The expected square of each block's deviation, if only weeks varied, with a variance of 1."""
         shares, squares = (np.bincount(self.blocks.of_week, self.week_shares**power) for power in (1, 2))
         return np.asarray(squares * (1 - shares) ** 2 + shares**2 * (squares.sum() - squares))
 
@@ -91,8 +91,10 @@ class Tones(NamedTuple):
     gap: Pooled | None
 
 
-def tones_by_side(parts: Sequence[tuple[Talk, Talk]], blocks: Blocks) -> list[Tones]:
-    """Measure the parts that `Talk.by_side` gives."""
+def tones_by_side(
+    parts: Sequence[tuple[ScoredInteractions, ScoredInteractions]], blocks: Blocks
+) -> list[Tones]:
+    """Measure the parts that `ScoredInteractions.by_side` gives."""
     both = [(_pooled(inside, blocks), _pooled(outside, blocks)) for inside, outside in parts]
     return [Tones(inside, outside, difference(inside, outside)) for inside, outside in both]
 
@@ -113,13 +115,13 @@ def change(before: Pooled | None, after: Pooled | None, share_after: float) -> F
     # A pair may be in both periods, so its two parts are subtracted before they are squared.
     pair_variance = float(((after.by_pair - before.by_pair) ** 2).sum())
     whole = replace(after.whole - before.whole, pair_variance=pair_variance)
-    if all(np.count_nonzero(period.expected_squares > _NOTHING) == 0 for period in (before, after)):
+    if all(np.count_nonzero(period.expected_squares > _ROUNDING_ERROR) == 0 for period in (before, after)):
         return Finding(whole.value)  # nothing shows how much weeks usually differ
     return _finding(whole, [(before, 1 - share_after), (after, share_after)])
 
 
 def _finding(whole: Estimate, periods: Sequence[tuple[Pooled, float]]) -> Finding:
-    if any(period.is_thin for period, _ in periods) or not whole.error > 0:
+    if any(period.has_few_pairs for period, _ in periods) or not whole.error > 0:
         return Finding(whole.value)
     observed, explained, block_freedom = _between_blocks(periods)
     variance = max(whole.error**2 + observed - explained, whole.error**2 / 2)
@@ -136,42 +138,42 @@ def _between_blocks(periods: Sequence[tuple[Pooled, float]]) -> tuple[float, flo
 
     Periods share one between-week variance, so that a short one can borrow it from a long one.
     """
-    observed = explained = expected = spread = exposure = 0.0
+    observed = explained = expected = satterthwaite_sum = squared_shares = 0.0
     for period, share in periods:
         squares = share**2 * period.expected_squares
         observed += share**2 * sum(block.value**2 for block in period.deviations)
         explained += share**2 * sum(block.error**2 for block in period.deviations)
         expected += float(squares.sum())
-        count = int(np.count_nonzero(squares > _NOTHING))
-        spread += float((squares**2).sum()) * count / max(count - 1, 1)
-        exposure += float((period.week_shares**2).sum())
-    if expected <= _NOTHING:
+        count = int(np.count_nonzero(squares > _ROUNDING_ERROR))
+        satterthwaite_sum += float((squares**2).sum()) * count / max(count - 1, 1)
+        squared_shares += float((period.week_shares**2).sum())
+    if expected <= _ROUNDING_ERROR:
         return 0.0, 0.0, np.inf
-    scale = exposure / expected
-    return scale * observed, scale * explained, max(expected**2 / spread, 1)
+    scale = squared_shares / expected
+    return scale * observed, scale * explained, max(expected**2 / satterthwaite_sum, 1)
 
 
-def _pooled(talk: Talk, blocks: Blocks) -> Pooled | None:
-    sample, pairs = talk.sample()
+def _pooled(interactions: ScoredInteractions, blocks: Blocks) -> Pooled | None:
+    sample, pairs = interactions.sample()
     if (whole := tone(sample)) is None:
         return None
     counts = sample.sums[:, SCORED].astype(np.int64)
     weights = pair_weights(sample.ends, counts.astype(np.float64))
-    weeks = (talk.days - blocks.monday) // WEEK_DAYS
+    weeks = (interactions.days - blocks.monday) // WEEK_DAYS
     week_shares = np.bincount(weeks, np.repeat(weights / counts, counts), len(blocks.of_week)).astype(float)
-    by_pair = np.zeros(len(talk.ends))
+    by_pair = np.zeros(len(interactions.ends))
     by_pair[pairs], values, by_account, pair_variances = _deviations(
         sample.ends,
         sample.accounts,
         counts,
         weights,
-        talk.scores / MILLION - whole.value,
+        interactions.scores / MILLION - whole.value,
         blocks.of_week[weeks],
         np.bincount(blocks.of_week, week_shares).astype(float),
     )
     deviations = list(map(Estimate, values.tolist(), by_account.T.copy(), pair_variances.tolist()))
-    is_thin = np.count_nonzero(sample.sums[:, COUNT]) < FEWEST_PAIRS
-    return Pooled(whole, by_pair, deviations, week_shares, blocks, bool(is_thin))
+    has_few_pairs = np.count_nonzero(sample.sums[:, COUNT]) < FEWEST_PAIRS
+    return Pooled(whole, by_pair, deviations, week_shares, blocks, bool(has_few_pairs))
 
 
 @kernel
@@ -184,20 +186,23 @@ def _deviations(
     blocks: Int64s,
     shares: Float64s,
 ) -> tuple[Float64s, Float64s, Float64s, Float64s]:
-    """Add up how far each pair's part in a block is from the block's share of all that the pair adds."""
+    """Give each pair's influence, and each block's deviation with its parts by account and pair variance.
+
+    A pair adds its weighted residuals in the block, less the block's share of all its weighted residuals.
+    """
     size, row = len(shares), 0
     by_pair, by_account = np.empty(len(ends)), np.zeros((accounts, size))
-    values, pair_variances, parts = np.zeros(size), np.zeros(size), np.zeros(size)
+    values, pair_variances, in_block = np.zeros(size), np.zeros(size), np.zeros(size)
     for pair in range(len(ends)):
         total, weight = 0.0, weights[pair] / counts[pair]
         for _ in range(counts[pair]):
-            parts[blocks[row]] += weight * residuals[row]
+            in_block[blocks[row]] += weight * residuals[row]
             total += weight * residuals[row]
             row += 1
         by_pair[pair] = total / (1 - weights[pair])
         sender, target = ends[pair, 0], ends[pair, 1]
         for block in range(size):
-            deviation, parts[block] = parts[block] - shares[block] * total, 0.0
+            deviation, in_block[block] = in_block[block] - shares[block] * total, 0.0
             values[block] += deviation
             pair_variances[block] += deviation**2
             by_account[sender, block] += deviation

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from riftwatch.analysis.comparison.copied_texts import are_copies, text_hashes
-from riftwatch.analysis.comparison.talk import Talk
+from riftwatch.analysis.comparison.interactions import ScoredInteractions
 from riftwatch.method.accounts.registry import Registry
 from riftwatch.method.advance import State
 from riftwatch.pipeline.account_history import replay
@@ -22,8 +22,8 @@ from riftwatch.support.arrays import integers
 
 class Study(NamedTuple):
     results: Results
-    talk: Talk
-    confidence: Float64s  # in the side of each account of the talk
+    interactions: ScoredInteractions
+    confidence: Float64s  # in the side of each account of the interactions
     is_in_half: Bools  # of each interaction, by a hash of its post
     is_copied: Bools  # of each interaction; none is, unless the texts were read
 
@@ -54,11 +54,11 @@ class Study(NamedTuple):
             ranks = integers(posts["rank"])[rows]
             parts.append((scored.sources, scored.targets, days, scored.scores, ranks, texts))
         sources, targets, days, scores, ranks, texts = map(np.concatenate, zip(*parts, strict=True))
-        talk, rows, accounts = Talk.of(
+        interactions, rows, accounts = ScoredInteractions.of(
             sources, targets, days, scores, sides, state.stance.side_count, keys[:, 0] ^ keys[:, 1]
         )
         return Study(
-            results, talk, confidence[accounts], ranks[rows] % 2 == 0, are_copies(texts, ranks)[rows]
+            results, interactions, confidence[accounts], ranks[rows] % 2 == 0, are_copies(texts, ranks)[rows]
         )
 
 

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from riftwatch.analysis.explain.explanation import Explanation, explain
-from riftwatch.analysis.explain.ranking import Figure
+from riftwatch.analysis.explain.ranking import FigureName
 from riftwatch.errors import RiftwatchError
 from riftwatch.method.affect.measures import FEWEST_PAIRS
 from riftwatch.posts.days import from_datetime, to_date
@@ -28,7 +28,9 @@ class ExplainedSide(NamedTuple):
     length: int  # the days that were asked for
 
 
-def explain_sides(store: Store, side: str | None, days: Days, top: int, by: Figure) -> list[ExplainedSide]:
+def explain_sides(
+    store: Store, side: str | None, days: Days, top: int, by: FigureName
+) -> list[ExplainedSide]:
     """Explain one side or each, in the days given, or else in its latest surge or its peak week."""
     week, since, until = days
     if week and until:

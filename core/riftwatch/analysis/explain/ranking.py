@@ -17,12 +17,14 @@ from riftwatch.method.affect.tone import pair_weights
 from riftwatch.posts.schema import MILLION
 from riftwatch.support.array_types import Array, Float64s, Int8s
 
-Figure = Literal["gap", "l"]
+FigureName = Literal["gap", "l"]
 
-_SHORTLIST = 3  # times as many as are listed, for each approximation
+_SHORTLIST = 3  # each approximation picks this many times as many names as are listed
 
 
 class Mover(NamedTuple):
+    """A sender, target, pair, hashtag or post, with its leave-one-out effect on the figure."""
+
     name: str
     rows: Array  # of its interactions
     across: int  # how many of those are aimed at another side
@@ -32,13 +34,14 @@ class Mover(NamedTuple):
 
 
 class Ranking:
-    """`links` has the source, target and score of each interaction. Side 0 sends them all."""
+    """`interactions` has the source, target and score of each interaction. Side 0 sends them all."""
 
-    def __init__(self, links: pd.DataFrame, sides: Int8s, by: Figure, top: int) -> None:
-        self._links, self._sides, self._by, self._top = links, sides, by, top
-        self._network, self._scores = _network(links), links["score"].to_numpy(float) / MILLION
-        self._pair_of = links.groupby(["source", "target"]).ngroup().to_numpy()  # as `Network` orders them
-        self.across: Array = sides[links["target"].to_numpy()] == 1
+    def __init__(self, interactions: pd.DataFrame, sides: Int8s, by: FigureName, top: int) -> None:
+        self._interactions, self._sides, self._by, self._top = interactions, sides, by, top
+        self._network, self._scores = _network(interactions), interactions["score"].to_numpy(float) / MILLION
+        # Pairs are numbered in the order of `Network`.
+        self._pair_of = interactions.groupby(["source", "target"]).ngroup().to_numpy()
+        self.across: Array = sides[interactions["target"].to_numpy()] == 1
         [self.figures] = measure(self._network, sides, side_count=1)
 
     @cached_property
@@ -54,19 +57,21 @@ class Ranking:
     def movers(self, names: pd.Series) -> list[Mover]:
         """List the names that raised the figure most, and last the one that lowered it most.
 
-        Whatever the figure cannot be measured without comes first. `names` is indexed by interaction.
+        A name without which the figure is undefined comes first. `names` is indexed by interaction.
         """
         numbers, distinct = pd.factorize(names, sort=True)
         rows, shortlist = names.index.to_numpy(int), set[int]()
-        for guess in (self._gap_guesses if self._by == "gap" else self._l_guesses)(numbers, rows):
-            shortlist.update(guess.nlargest(_SHORTLIST * self._top).index, guess.nsmallest(_SHORTLIST).index)
+        approximations = self._gap_approximations if self._by == "gap" else self._l_approximations
+        for effects in approximations(numbers, rows):
+            shortlist.update(effects.nlargest(_SHORTLIST * self._top).index)
+            shortlist.update(effects.nsmallest(_SHORTLIST).index)
         movers = [self._mover(distinct[number], rows[numbers == number]) for number in sorted(shortlist)]
         movers.sort(key=lambda mover: -np.inf if mover.moved is None else -mover.moved)
         raising = [mover for mover in movers if mover.moved is None or mover.moved > 0]
         return raising[: self._top] + [mover for mover in movers if (mover.moved or 0) < 0][-1:]
 
     def _mover(self, name: str, rows: Array) -> Mover:
-        rest = self._network - _network(self._links.iloc[rows])
+        rest = self._network - _network(self._interactions.iloc[rows])
         [without] = measure(rest, self._sides, side_count=1, with_intervals=False)
         figure, left = getattr(self.figures, self._by), getattr(without, self._by)
         moved = None if left is None else figure - left
@@ -74,19 +79,25 @@ class Ranking:
             name, rows, int(self.across[rows].sum()), float(self._scores[rows].mean()), moved, without
         )
 
-    def _gap_guesses(self, numbers: Array, rows: Array) -> Iterator[pd.Series]:
-        """A score pulls away from the tone, or from its sender's mean if that sender's weight is limited."""
+    def _gap_approximations(self, numbers: Array, rows: Array) -> Iterator[pd.Series]:
+        """Approximate each name's effect by its weighted residuals, and also give its share of interactions.
+
+        Residuals are taken from the tone and from the sender's mean, which applies if its weight is capped.
+        """
         scores = pd.Series(self._scores)
         tones = np.where(self.across, self.figures.tone_out or 0, self.figures.tone_in or 0)
-        for usual in (tones, scores.groupby([self._links["source"], self.across]).transform("mean")):
+        for usual in (tones, scores.groupby([self._interactions["source"], self.across]).transform("mean")):
             yield (self.gap_weights * (scores - usual)).iloc[rows].groupby(numbers).sum()
         yield _largest_share(pd.Series(1.0, scores.index), self.across, numbers, rows)
 
-    def _l_guesses(self, numbers: Array, rows: Array) -> Iterator[pd.Series]:
-        """The distance is a sum of the pairs' potentials. A large share of a total in p can flip its sign."""
-        felt = self._scores != 0
-        numbers, rows = numbers[felt[rows]], rows[felt[rows]]
-        w, sizes = np.bincount(self._pair_of, self._scores), np.bincount(self._pair_of, felt)
+    def _l_approximations(self, numbers: Array, rows: Array) -> Iterator[pd.Series]:
+        """Approximate each name's effect on the earth mover's distance, a sum of the pairs' dual potentials.
+
+        Also give its largest share of the four totals in p, because a large share can flip the sign of l.
+        """
+        has_sentiment = self._scores != 0
+        numbers, rows = numbers[has_sentiment[rows]], rows[has_sentiment[rows]]
+        w, sizes = np.bincount(self._pair_of, self._scores), np.bincount(self._pair_of, has_sentiment)
         across = self._sides[self._network.targets] == 1
         samples = [w[(sizes > 0) & (across == way)] for way in (False, True)]
         _, *potentials = earth_movers_distance(*samples)
@@ -113,5 +124,5 @@ def _largest_share(amounts: pd.Series, totals: Array, numbers: Array, rows: Arra
     return shares.groupby([numbers, totals[rows]]).sum().groupby(level=0).max()
 
 
-def _network(links: pd.DataFrame) -> Network:
-    return Network.of(*(links[name].to_numpy() for name in ("source", "target", "score")))
+def _network(interactions: pd.DataFrame) -> Network:
+    return Network.of(*(interactions[name].to_numpy() for name in ("source", "target", "score")))

@@ -20,7 +20,7 @@ from riftwatch.support.array_types import Array
 # The work grows with the square of a post's length, so long posts make a smaller sample.
 LONGEST_POST = 5000  # characters
 _MOST_SAMPLED, _MOST_WORK = 1000, 100_000_000  # interactions, and squared characters, for each tone
-_WIDEST_GAP = 12  # characters between two words of a phrase, as in "not such a bad"
+_MOST_CHARACTERS_BETWEEN = 12  # two words of a phrase, as in "not such a bad"
 _FILLER = "xx"  # it keeps the other words at their distances
 _TOKEN = re.compile(r"https?://\S+|@[\w.@-]+|(?P<word>#?\w+(?:['’*$]+\w+)*|[:;]-?[()]|[^\w\s\x00-\x7f])")
 
@@ -44,12 +44,13 @@ class Words(NamedTuple):
     of_posts: dict[str, dict[str, float]]  # what each word adds to a listed post's score, strongest first
 
 
-class Wording:
-    """`posts` has the post and the `target` of each row in `links`."""
+class WordEffects:
+    """`posts` has the post and the `target` of each row in `interactions`."""
 
-    def __init__(self, debate: Debate, posts: pa.Table, links: pd.DataFrame) -> None:
-        posts = as_scored(posts)  # or blanking the mark of a quote would bring its words back
-        self._scorer, self._posts, self._scores = ChosenScorer(debate), posts, links["score"].to_numpy()
+    def __init__(self, debate: Debate, posts: pa.Table, interactions: pd.DataFrame) -> None:
+        posts = as_scored(posts)  # quotes go first, since blanking a quote mark would bring their words back
+        self._scorer, self._posts = ChosenScorer(debate), posts
+        self._scores = interactions["score"].to_numpy()
         self._texts: list[str] = posts["text"].fill_null("").to_pylist()
         self._is_taught = bool(debate.sentiment.taught)
         self._filler = " " if self._is_taught else _FILLER  # a taught scorer weighs any word
@@ -57,9 +58,9 @@ class Wording:
 
     def words(self, ranking: Ranking, listed: list[Mover], top: int) -> Words:
         """Find the words that raised the gap most, and the words behind the scores of the listed posts."""
-        raising, sampled, felt = [], 0, self._scores != 0
+        raising, sampled, has_sentiment = [], 0, self._scores != 0
         for across in (True, False):
-            rows = np.flatnonzero(felt & (ranking.across == across))
+            rows = np.flatnonzero(has_sentiment & (ranking.across == across))
             sample = self._sample(rows)
             moved: dict[str, float] = defaultdict(float)
             for row, effects in self._effects(sample).items():
@@ -75,7 +76,7 @@ class Wording:
             name: dict(sorted(found.get(row, {}).items(), key=lambda item: -abs(item[1])))
             for name, row in rows_of.items()
         }
-        return Words(raising, sampled, int(felt.sum()), of_posts)
+        return Words(raising, sampled, int(has_sentiment.sum()), of_posts)
 
     def _sample(self, rows: Array) -> Array:
         rows = np.random.default_rng(0).permutation(rows[self._lengths[rows] <= LONGEST_POST])[:_MOST_SAMPLED]
@@ -106,7 +107,7 @@ class Wording:
         neighbours = {
             _Blank(first.row, first.start, second.end): (first, second)
             for first, second in pairwise(words)
-            if first.row == second.row and second.start - first.end <= _WIDEST_GAP
+            if first.row == second.row and second.start - first.end <= _MOST_CHARACTERS_BETWEEN
         }
         joined = {
             second

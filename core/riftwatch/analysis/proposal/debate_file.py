@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from riftwatch.analysis.proposal import wording
-from riftwatch.analysis.proposal.propose import Proposal, ProposedSide, Term
+from riftwatch.analysis.proposal.result import Proposal, ProposedSide, Term
 from riftwatch.debate.file import Input, debate_of
 from riftwatch.errors import RiftwatchError
 
@@ -44,7 +44,7 @@ def debate_toml(
     for side_name, side in zip(names, proposal.sides, strict=True):
         lines += ["", *_side(side_name, side, proposal, proposal.is_ready(accept_weak))]
     if not proposal.sides:
-        lines += ["", *_comments(wording.leads(proposal)), *_NO_SIDES]
+        lines += ["", *_comments(wording.hints(proposal)), *_NO_SIDES]
     if proposal.rivals:
         lines += ["", *_comments(wording.rivals(proposal))]
     defaults = msgspec.structs.asdict(Input())

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from riftwatch.analysis.proposal.debate_file import debate_toml
-from riftwatch.analysis.proposal.propose import Proposal, propose
+from riftwatch.analysis.proposal.propose import propose
+from riftwatch.analysis.proposal.result import Proposal
 from riftwatch.analysis.proposal.sample import read_sample
 from riftwatch.analysis.proposal.wording import one_line
 from riftwatch.debate.file import Input

@@ -16,12 +16,12 @@ from riftwatch.support.array_types import Array
 MOST_PHRASES = 8
 MOST_CHARACTERS = 10_000_000  # of text that is searched
 FEWEST_USERS = 5
-TIMES_AS_OFTEN = 3  # as on the other side
+TIMES_AS_OFTEN = 3  # a phrase must be this many times as common as on the other side
 
 _TOKEN = re.compile(r"https?://\S+|[@#]\S+|[\w'’]+|[^\s-]")
 
 
-def telling_phrases(sample: Sample, sides: Array) -> list[list[tuple[str, int]]]:
+def distinctive_phrases(sample: Sample, sides: Array) -> list[list[tuple[str, int]]]:
     """List the phrases of sides 0 and 1, with their numbers of users. Words with a valence are left out."""
     users: list[Counter[tuple[str, str]]] = [Counter(), Counter()]
     for account, phrases in _phrases_by_account(sample, sides).items():

@@ -51,7 +51,7 @@ def reply_cut(sample: Sample, random: np.random.Generator) -> ReplyCut | None:
 
 
 def _mutual_replies(sample: Sample) -> Matrix:
-    """Weigh each pair by the logarithm of its replies. An audience that gets no answers is no side."""
+    """Weigh each pair by the logarithm of its mutual replies, so that an unanswered audience is ignored."""
     size, known = int(sample.accounts.max()) + 1, sample.replied_to >= 0
     ends = sample.accounts[known], sample.replied_to[known]
     replies = sparse.csr_array((np.ones(known.sum()), ends), (size, size))

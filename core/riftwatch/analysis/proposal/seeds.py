@@ -7,8 +7,9 @@ import numpy as np
 from riftwatch.analysis.proposal.matrices import Matrix, damped, grouping, present
 from riftwatch.support.array_types import Array
 
-PURITY = 0.7  # of a seed, less one standard error
-LEANING = 0.65  # of a runner-up
+# A term's purity is its rate of use on one side, as a share of that rate plus its highest on another side.
+SEED_PURITY = 0.7  # after one standard error is subtracted
+RUNNER_UP_PURITY = 0.65
 FEWEST_USERS = 4.0  # on its side, among the accounts whose other half shows their side
 MOST_SEEDS, MOST_RUNNERS_UP = 12, 8
 LEAST_MERIT = 0.05  # of a seed, against the side's best
@@ -21,7 +22,9 @@ class Ranking(NamedTuple):
     runners_up: list[int]
 
 
-def rank_terms(counts: Matrix, accounts: Array, members: Array, spread: Array | float = 1.0) -> list[Ranking]:
+def rank_terms(
+    counts: Matrix, accounts: Array, members: Array, time_overlap: Array | float = 1.0
+) -> list[Ranking]:
     """Rank the terms for each side.
 
     A use counts for the side of the account's other half, so that no post is evidence for its own side.
@@ -36,11 +39,11 @@ def rank_terms(counts: Matrix, accounts: Array, members: Array, spread: Array | 
         purity = rate / np.maximum(rate + rival, 1e-9)
         outnumbers = used > uses.sum(axis=0) / 2
         users = present(by_account.multiply(members[:, side]) @ weights).sum(axis=0)
-        merit = rate * (2 * purity - 1) ** 2 * spread
+        merit = rate * (2 * purity - 1) ** 2 * time_overlap
         order = np.argsort(-merit, kind="stable")
-        order = order[((purity >= LEANING) & (users >= FEWEST_USERS))[order]]
+        order = order[((purity >= RUNNER_UP_PURITY) & (users >= FEWEST_USERS))[order]]
         error = np.sqrt(purity * (1 - purity) / np.maximum(users, 1))
-        seeds = order[((purity - error >= PURITY) & outnumbers)[order]][:MOST_SEEDS]
+        seeds = order[((purity - error >= SEED_PURITY) & outnumbers)[order]][:MOST_SEEDS]
         seeds = seeds[merit[seeds] >= LEAST_MERIT * merit[seeds].max(initial=0)]
         runners_up = order[~np.isin(order, seeds)][:MOST_RUNNERS_UP]
         rankings.append(Ranking(seeds.tolist(), runners_up.tolist()))

@@ -12,12 +12,17 @@ from scipy.cluster.vq import kmeans2
 
 from riftwatch.analysis.proposal.halves import Halves, of_other_half
 from riftwatch.analysis.proposal.matrices import Matrix, damped, rows_scaled
-from riftwatch.analysis.proposal.traits import AccountTraits, best_agreed, independent, traits_of
+from riftwatch.analysis.proposal.traits import (
+    AccountTraits,
+    canonical_variates,
+    independent_components,
+    traits_of,
+)
 from riftwatch.support.array_types import Array
 
-SPARE_TRAITS = 5  # looked at, beyond those that the sides need
-SURE_FROM = 0.95  # the quantile at each end of a trait; those near the middle count for little
-LEADING_FLAGS = 20  # of each side
+SPARE_TRAITS = 5  # eigenvectors to try, beyond those that the number of sides needs
+CERTAIN_FROM = 0.95  # the quantile at each end of a trait; those near the middle count for little
+LEADING_MARKERS = 20  # of each side
 RESTARTS = 3
 FEWEST_MEMBERS = 10  # accounts on a side
 
@@ -25,7 +30,7 @@ FEWEST_MEMBERS = 10  # accounts on a side
 class Opposition(NamedTuple):
     """How opposed two groups are. A distance is 0 for equal use of terms, and 1 for no shared terms."""
 
-    flags: float  # the distance in hashtags and reposts
+    markers: float  # the distance in hashtags and reposts
     hashtags: float  # in hashtags alone
     words: float
     times: float
@@ -35,7 +40,7 @@ class Opposition(NamedTuple):
     @property
     def strength(self) -> float:
         """High if the groups differ in hashtags and reposts, but not in their words or timing."""
-        contrast = self.flags - max(0, self.words) - max(0, self.times)
+        contrast = self.markers - max(0, self.words) - max(0, self.times)
         return max(0, contrast) * max(0, self.agreement) * max(0, self.cohesion)
 
 
@@ -50,42 +55,46 @@ def splits_of(halves: Halves, sides: int, random: np.random.Generator) -> list[S
     """List candidate splits of the accounts, the strongest first."""
     traits = traits_of(halves, sides - 1 + SPARE_TRAITS, random)
     candidates = _cuts(traits) if sides == 2 else _clusters(traits.together, sides, random)
-    splits = _Judge(halves, traits).splits([own for own in candidates if _has_members(own, halves.accounts)])
+    large_enough = [own for own in candidates if _has_members(own, halves.accounts)]
+    splits = _SplitScorer(halves, traits).splits(large_enough)
     return sorted(splits, key=lambda split: -split.opposition.strength)
 
 
 def _cuts(traits: AccountTraits) -> Iterator[Array]:
-    for line in np.hstack([traits.together, independent(traits), best_agreed(traits)]).T:
-        if line.std() > 1e-9:
-            ends = np.maximum(np.column_stack([line, -line]), 0)
-            yield np.minimum(ends / np.maximum(np.quantile(ends, SURE_FROM, axis=0), 1e-9), 1) ** 2
+    rotations = traits.together, independent_components(traits), canonical_variates(traits)
+    for projection in np.hstack(rotations).T:
+        if projection.std() > 1e-9:
+            ends = np.maximum(np.column_stack([projection, -projection]), 0)
+            yield np.minimum(ends / np.maximum(np.quantile(ends, CERTAIN_FROM, axis=0), 1e-9), 1) ** 2
 
 
-def _clusters(places: Array, sides: int, random: np.random.Generator) -> Iterator[Array]:
-    for count in range(sides - 1, min(sides + 2, places.shape[1] + 1)):
-        lengths = np.linalg.norm(places[:, :count], axis=1, keepdims=True) + 1e-9
-        sureness = np.minimum(lengths / np.sqrt(np.mean(lengths**2)), 1)
-        points = places[:, :count] / lengths * sureness
+def _clusters(scores: Array, sides: int, random: np.random.Generator) -> Iterator[Array]:
+    for count in range(sides - 1, min(sides + 2, scores.shape[1] + 1)):
+        lengths = np.linalg.norm(scores[:, :count], axis=1, keepdims=True) + 1e-9
+        certainty = np.minimum(lengths / np.sqrt(np.mean(lengths**2)), 1)
+        points = scores[:, :count] / lengths * certainty
         for _ in range(RESTARTS):
             with warnings.catch_warnings(action="ignore"):  # a cluster left empty is refused later
                 clusters = kmeans2(points, sides, minit="++", rng=random)[1]
-            yield np.eye(sides)[clusters] * sureness
+            yield np.eye(sides)[clusters] * certainty
 
 
 def _has_members(own: Array, accounts: Array) -> bool:
     return all(np.count_nonzero(np.bincount(accounts[side > 0])) >= FEWEST_MEMBERS for side in own.T)
 
 
-class _Judge:
+class _SplitScorer:
+    """Measures the opposition of splits. Accounts form two independent panels, as `_distance` needs."""
+
     def __init__(self, halves: Halves, traits: AccountTraits) -> None:
-        hashtags = halves.flags
-        flags = sparse.hstack([hashtags, halves.reposted], format="csr")
-        self._kinds = flags, hashtags, halves.words, halves.stages
-        self._traits, self._places = traits, traits.together
+        hashtags = halves.weighted_hashtags
+        markers = sparse.hstack([hashtags, halves.reposted], format="csr")
+        self._kinds = markers, hashtags, halves.words, halves.time_bins
+        self._traits, self._scores = traits, traits.together
         self._panels = [np.flatnonzero(halves.accounts % 2 == panel) for panel in range(2)]
 
     def splits(self, candidates: list[Array]) -> list[Split]:
-        """Judge all candidates in one pass. Each says how surely each half is, by itself, on each side."""
+        """Score all candidates in one pass. Each says how surely each half is, by itself, on each side."""
         if not candidates:
             return []
         members = of_other_half(np.hstack(candidates))
@@ -101,10 +110,10 @@ class _Judge:
         """`uses` has an array for each kind of term, by side, panel and term."""
         pairs = []
         for a, b in combinations(range(own.shape[1]), 2):
-            flags, hashtags, words, times = (_distance(use[a], use[b]) for use in uses)
+            markers, hashtags, words, times = (_distance(use[a], use[b]) for use in uses)
             cohesion = self._cohesion(uses[0][a].sum(axis=0), uses[0][b].sum(axis=0))
             pairs.append(
-                Opposition(flags, hashtags, words, times, self._agreement(own[:, a], own[:, b]), cohesion)
+                Opposition(markers, hashtags, words, times, self._agreement(own[:, a], own[:, b]), cohesion)
             )
         return Split(of_other_half(own), min(pairs, key=lambda pair: pair.strength))
 
@@ -113,16 +122,16 @@ class _Judge:
         p, q = (uses / max(uses.sum(), 1e-9) for uses in (ours, theirs))
         leanings = (p - q) / np.sqrt(np.maximum(p + q, 1e-12))
         order = np.argsort(leanings, kind="stable")
-        leading = np.union1d(order[:LEADING_FLAGS], order[-LEADING_FLAGS:])
-        affinity = self._traits.affinity[np.ix_(leading, leading)]
-        support = np.outer(leanings[leading], leanings[leading]) * affinity
+        leading = np.union1d(order[:LEADING_MARKERS], order[-LEADING_MARKERS:])
+        covariance_of_markers = self._traits.covariance_of_markers[np.ix_(leading, leading)]
+        support = np.outer(leanings[leading], leanings[leading]) * covariance_of_markers
         return float(support.sum() / max(np.abs(support).sum(), 1e-12))
 
     def _agreement(self, ours: Array, theirs: Array) -> float:
-        line = (ours / ours.sum() - theirs / theirs.sum()) @ self._places
+        projection = (ours / ours.sum() - theirs / theirs.sum()) @ self._scores
         traits = self._traits
         hashtags, reposts, words = (
-            by @ line for by in (traits.by_hashtags, traits.by_reposts, traits.by_words)
+            by @ projection for by in (traits.by_hashtags, traits.by_reposts, traits.by_words)
         )
         return max(
             _correlation(hashtags, of_other_half(reposts + words)),
@@ -149,6 +158,6 @@ def _distance(ours: Array, theirs: Array) -> float:
 
 
 def _correlation(first: Array, second: Array) -> float:
-    """Where one does not vary, there is no sign of agreement."""
+    """Give Pearson's correlation, or 0 if either does not vary."""
     varies = len(first) > 1 and min(first.std(), second.std()) > 1e-9
     return float(np.corrcoef(first, second)[0, 1]) if varies else 0.0

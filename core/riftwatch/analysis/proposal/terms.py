@@ -92,7 +92,7 @@ def _words(scored: pa.Table) -> tuple[Array, Array]:
 
 
 def _first_of_their_text(scored: pa.Table) -> Array:
-    """Of posts with the same words, one is kept. A repost is a copy by design, and always stays."""
+    """Mark the posts to keep: every repost, and the first of other posts that have the same words."""
     rows, pieces = _words(scored)
     kept: Array = np.bincount(rows, minlength=len(scored)) < COPY_FROM
     kept[_reposted(scored)[0]] = True

@@ -11,7 +11,7 @@ from riftwatch.analysis.proposal.matrices import Matrix, damped, rows_scaled, wi
 from riftwatch.support.array_types import Array
 
 UNMIXING_STEPS = 40
-SHORT = 4  # a half with fewer terms of a kind than about this counts for less
+SHRINKAGE_TERMS = 4  # a half with fewer terms of a kind than about this is shrunk toward 0
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class AccountTraits:
     by_hashtags: Array
     by_reposts: Array
     by_words: Array
-    affinity: Array  # the covariance between halves of each two different hashtags or reposted accounts
+    covariance_of_markers: Array  # between halves, for each two different hashtags or reposted accounts
 
     @property
     def together(self) -> Array:
@@ -31,19 +31,19 @@ class AccountTraits:
 def traits_of(halves: Halves, count: int, random: np.random.Generator) -> AccountTraits:
     """Find the leading eigenvectors of the split-half covariance, controlling for time and activity."""
     blocks = [
-        _profiles(halves.hashtags.power(-0.5) * halves.flags, halves.hashtags),
+        _profiles(halves.hashtags.power(-0.5) * halves.weighted_hashtags, halves.hashtags),
         *(_profiles(damped(counts), counts) for counts in (halves.reposted, halves.words)),
     ]
     profiles = sparse.hstack(blocks, format="csr")
-    posts = halves.stages.sum(axis=1)[:, None]
-    nuisance = np.hstack([halves.stages.toarray() / posts, np.log(posts), np.log(posts) ** 2])
+    posts = halves.time_bins.sum(axis=1)[:, None]
+    nuisance = np.hstack([halves.time_bins.toarray() / posts, np.log(posts), np.log(posts) ** 2])
     basis, strengths, _ = np.linalg.svd(nuisance, full_matrices=False)
     basis = basis[:, strengths > 1e-8 * strengths[0]]
 
     def unexplained(values: Array) -> Array:
         return np.asarray(values - basis @ (basis.T @ values))
 
-    # What time and activity explain is taken out through these small matrices, and not half by half.
+    # What time and activity explain is removed through these small matrices, so the profiles stay sparse.
     others_basis = of_other_half(basis)
     explained, others_explained, overlap = (
         profiles.T @ basis,
@@ -52,12 +52,12 @@ def traits_of(halves: Halves, count: int, random: np.random.Generator) -> Accoun
     )
     # Remove the diagonal: repeating one term is only a habit, while a side links different terms.
     first, second = profiles[: len(halves) // 2], profiles[len(halves) // 2 :]
-    habits = 2 * (first * second).sum(axis=0) - (explained * others_explained).sum(axis=1)
+    diagonal = 2 * (first * second).sum(axis=0) - (explained * others_explained).sum(axis=1)
 
     def covariance_times(vector: Array) -> Array:
         whole, fitted = profiles.T @ of_other_half(profiles @ vector), vector @ explained
         removed = others_explained @ fitted + explained @ (vector @ others_explained - overlap @ fitted)
-        return np.asarray(whole - removed - habits * vector)
+        return np.asarray(whole - removed - diagonal * vector)
 
     size = profiles.shape[1]
     covariance = LinearOperator((size, size), covariance_times, dtype=float)
@@ -65,26 +65,27 @@ def traits_of(halves: Halves, count: int, random: np.random.Generator) -> Accoun
     ends = np.cumsum([block.shape[1] for block in blocks])[:-1]
     parts = np.split(directions[:, ::-1], ends)
 
-    flags = slice(ends[-1])
-    one_way = (first[:, flags].T @ second[:, flags]).toarray()
-    affinity = one_way + one_way.T - explained[flags] @ others_explained[flags].T
-    np.fill_diagonal(affinity, 0)
+    markers = slice(ends[-1])
+    one_way = (first[:, markers].T @ second[:, markers]).toarray()
+    covariance_of_markers = one_way + one_way.T - explained[markers] @ others_explained[markers].T
+    np.fill_diagonal(covariance_of_markers, 0)
     hashtags, reposts, words = (unexplained(block @ part) for block, part in zip(blocks, parts, strict=True))
-    return AccountTraits(hashtags, reposts, words, affinity)
+    return AccountTraits(hashtags, reposts, words, covariance_of_markers)
 
 
-def independent(traits: AccountTraits) -> Array:
+def independent_components(traits: AccountTraits) -> Array:
     """Rotate the traits until they are independent (FastICA), since those of similar strength mix."""
     white = traits.together @ _whitening(traits.together)
-    turn = np.eye(white.shape[1])
+    rotation = np.eye(white.shape[1])
     for _ in range(UNMIXING_STEPS):
-        bent = np.tanh(white @ turn)
-        left, _, right = np.linalg.svd(white.T @ bent / len(white) - turn * (1 - bent**2).mean(axis=0))
-        turn = left @ right
-    return np.asarray(white @ turn)
+        activations = np.tanh(white @ rotation)
+        step = white.T @ activations / len(white) - rotation * (1 - activations**2).mean(axis=0)
+        left, _, right = np.linalg.svd(step)
+        rotation = left @ right
+    return np.asarray(white @ rotation)
 
 
-def best_agreed(traits: AccountTraits) -> Array:
+def canonical_variates(traits: AccountTraits) -> Array:
     """Rotate the traits so that one half's hashtags best predict the other half's other terms (CCA)."""
     hashtags, rest = traits.by_hashtags, of_other_half(traits.by_reposts + traits.by_words)
     hashtags, rest = hashtags @ _whitening(hashtags), rest @ _whitening(rest)
@@ -92,8 +93,8 @@ def best_agreed(traits: AccountTraits) -> Array:
     return np.asarray(hashtags @ left + of_other_half(rest @ right.T))
 
 
-def _whitening(places: Array) -> Array:
-    variances, axes = np.linalg.eigh(places.T @ places / len(places))
+def _whitening(scores: Array) -> Array:
+    variances, axes = np.linalg.eigh(scores.T @ scores / len(scores))
     return np.asarray(axes / np.sqrt(np.maximum(variances, 1e-12)) @ axes.T)
 
 
@@ -101,7 +102,7 @@ def _profiles(weights: Matrix, counts: Matrix) -> Matrix:
     """TF-IDF rows of at most unit length, so that no account counts for much, however busy it is."""
     if counts.nnz == 0:
         return counts
-    rarity = np.log1p(counts.shape[0] / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
-    weighted = with_values(weights, weights.data * rarity[weights.indices])
+    idf = np.log1p(counts.shape[0] / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
+    weighted = with_values(weights, weights.data * idf[weights.indices])
     squared_lengths = with_values(weighted, weighted.data**2).sum(axis=1)
-    return rows_scaled(weighted, (squared_lengths + SHORT * np.mean(rarity**2)) ** -0.5)
+    return rows_scaled(weighted, (squared_lengths + SHRINKAGE_TERMS * np.mean(idf**2)) ** -0.5)

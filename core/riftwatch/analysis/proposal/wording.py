@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from riftwatch.analysis.proposal.propose import Proposal, ProposedSide, Term, Verdict
+from riftwatch.analysis.proposal.result import Proposal, ProposedSide, Term, Verdict
 
 LONGEST_POST = 200
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in some scripts and in emoji
@@ -63,7 +63,7 @@ def findings(proposal: Proposal) -> Iterator[str]:
     if found := proposal.opposition:
         yield (
             f"Strength {found.strength:.2f}. From 0 (alike) to 1 (nothing shared), the sides are "
-            f"{found.flags:.2f} apart in hashtags and reposts, {max(0, found.words):.2f} in words and "
+            f"{found.markers:.2f} apart in hashtags and reposts, {max(0, found.words):.2f} in words and "
             f"{max(0, found.times):.2f} in time."
         )
 
@@ -78,7 +78,7 @@ def rivals(proposal: Proposal) -> Iterator[str]:
         yield "Another split: " + " against ".join(one_line(" ".join(side.seeds[:4])) for side in rival)
 
 
-def leads(proposal: Proposal) -> Iterator[str]:
+def hints(proposal: Proposal) -> Iterator[str]:
     """Paragraphs for a user who must choose seeds."""
     if proposal.frequent_hashtags:
         yield f"The most widely used hashtags: {listed(proposal.frequent_hashtags, '#')}."

@@ -10,7 +10,7 @@ from riftwatch.support.array_types import Array, Bools, UInt64s
 
 FEWEST_ACCOUNTS = 10  # that used a term in the days themselves; fewer could be identified by it
 LEAST_RATIO = 2
-FALSE_FINDINGS = 0.05  # the chance, at most, that any term stands out when the dates mean nothing
+FAMILYWISE_ERROR = 0.05  # the chance, at most, that any term stands out when the dates mean nothing
 _PRIOR_VOTES = 0.5  # Jeffreys' prior, for the days and for the time around them
 
 
@@ -38,7 +38,7 @@ def distinctive_terms(terms: UInt64s, accounts: Array, in_the_days: Bools) -> li
         return []
     share = v.sum() / n.sum()
     ratios = (v + _PRIOR_VOTES) / (n - v + _PRIOR_VOTES) * (1 - share) / share
-    is_significant = betainc(v, n - v + 1, share) <= FALSE_FINDINGS / len(tested)
+    is_significant = betainc(v, n - v + 1, share) <= FAMILYWISE_ERROR / len(tested)
     found = np.flatnonzero(is_significant & (ratios >= LEAST_RATIO) & (users >= FEWEST_ACCOUNTS))
     strength = rel_entr(v, n * share) + rel_entr(n - v, n * (1 - share))
     return [

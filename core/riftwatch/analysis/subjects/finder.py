@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from riftwatch.analysis.explain.ranking import Figure
+from riftwatch.analysis.explain.explanation import require_side
+from riftwatch.analysis.explain.ranking import FigureName
 from riftwatch.analysis.stop_words import STOP_WORDS
 from riftwatch.analysis.subjects import authors, uses
 from riftwatch.analysis.subjects.account_names import AccountNames
@@ -23,7 +24,7 @@ from riftwatch.store.log import Snapshot
 from riftwatch.support.arrays import distinct, flags, integers
 
 MOST_LISTED = 8  # hashtags, and as many words
-_MOST_SPELLED = 150  # the strongest terms, among which those are found
+_MOST_CANDIDATES = 150  # the strongest terms, before names and stop words are left out
 
 
 class Term(NamedTuple):
@@ -34,7 +35,7 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Subjects:
-    """It holds no account names and no text of posts. The shared template `subjects.html` shows it."""
+    """What some days were about, as `subjects.html` shows it. It has no account names or text of posts."""
 
     days: Days
     hashtags: list[Term]  # strongest first
@@ -46,10 +47,9 @@ class Subjects:
     fewest_accounts: int = FEWEST_ACCOUNTS
 
 
-def subjects_of(store: Store, side: str, first_day: date, last_day: date, by: Figure = "gap") -> Subjects:
+def subjects_of(store: Store, side: str, first_day: date, last_day: date, by: FigureName = "gap") -> Subjects:
     """Say what a side's days were about. Only the log's files that hold those or nearby days are read."""
-    if side not in (sides := store.settings.debate.sides):
-        raise RiftwatchError(f"there is no side {side!r}; the sides are {', '.join(sides)}")
+    require_side(store.settings.debate, side)
     if first_day > last_day:
         raise RiftwatchError(f"the first day, {first_day}, is after the last, {last_day}")
     days = Days(side, first_day, last_day, by)
@@ -103,12 +103,12 @@ def explain_command(store: Path, days: Days) -> str:
 def _terms(posts: pa.Table) -> list[Term]:
     used = uses.Uses(posts)
     writers, inside = integers(posts["account"])[used.posts], flags(posts["inside"])[used.posts]
-    found = distinctive_terms(used.terms, writers, inside)[:_MOST_SPELLED]
+    found = distinctive_terms(used.terms, writers, inside)[:_MOST_CANDIDATES]
     terms = [Term(used.spelling(term), accounts, ratio) for term, accounts, ratio in found]
-    return [term for term in terms if _is_telling(term.text)]
+    return [term for term in terms if _is_content_word(term.text)]
 
 
-def _is_telling(term: str) -> bool:
-    """Numbers are left out too, since one may be an id or a telephone number."""
+def _is_content_word(term: str) -> bool:
+    """Refuse stop words, single letters, and numbers, which may be ids or telephone numbers."""
     is_letter = len(term) == 1 and term.isascii()
     return not (is_letter or term.isdigit() or term.replace("’", "'") in STOP_WORDS)

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.analysis.explain.ranking import Figure
+from riftwatch.analysis.explain.ranking import FigureName
 from riftwatch.analysis.subjects import authors, uses
 from riftwatch.posts.days import from_date
 from riftwatch.store.view import PostView
@@ -26,7 +26,7 @@ class Days(NamedTuple):
     side: str
     first_day: date
     last_day: date
-    by: Figure = "gap"  # the figure that made them of interest, for `explain` to rank by
+    by: FigureName = "gap"  # the figure that made them of interest, for `explain` to rank by
 
     @property
     def own(self) -> range:

@@ -7,13 +7,13 @@ from itertools import pairwise
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riftwatch.analysis.survey.reach import Reach, ReachTally
+from riftwatch.analysis.survey.coverage import Coverage, CoverageTally
 from riftwatch.debate.file import Debate, Sentiment
 from riftwatch.method.stance.evidence import Evidence
 from riftwatch.posts.days import DAY_US, to_date
 from riftwatch.score.vocabulary import covered_languages
 from riftwatch.support.array_types import UInt64s
-from riftwatch.support.arrays import distinct, integers
+from riftwatch.support.arrays import counts_of, distinct, integers
 from riftwatch.support.compiled import whole
 
 _LANGUAGES_SHOWN = 5
@@ -21,7 +21,7 @@ _FEW_MENTIONS = 100  # with fewer, each side's weekly figures are mostly noise
 # Of all interactions. It is an upper bound, because only those between accounts that get a side are measured.
 _SMALL_SHARE = 0.1
 # Twitter's codes for a post without words.
-_UNTOLD_LANGUAGES = {None, "und", "zxx", "qam", "qct", "qht", "qme", "qst"}
+_NO_LANGUAGE = {None, "und", "zxx", "qam", "qct", "qht", "qme", "qst"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Support:
 
 
 class SupportTally:
-    """Counts what supports each analysis. Only in hashtags, seeds and languages does a copy count again."""
+    """Counts what supports each analysis. Duplicates count only in hashtags, seeds and languages."""
 
     def __init__(self, debate: Debate) -> None:
         self._sides, self._sentiment = debate.sides, debate.sentiment
@@ -45,17 +45,17 @@ class SupportTally:
         self._seeded: Counter[str] = Counter()
         self._languages: Counter[str] = Counter()
         self._days: set[int] = set()
-        self._reach = ReachTally(bool(debate.sentiment.column))
+        self._coverage = CoverageTally(bool(debate.sentiment.column))
 
     def update(self, scored: pa.Table, identities: UInt64s) -> None:
         self._count["posts"] += len(scored)
         self._days.update(distinct(integers(scored["created_at"]) // DAY_US).tolist())
-        for entry in pc.value_counts(pc.utf8_lower(scored["language"])).to_pylist():
-            if entry["values"] not in _UNTOLD_LANGUAGES:
-                self._languages[entry["values"].split("-")[0]] += entry["counts"]
+        for language, posts in counts_of(pc.utf8_lower(scored["language"])).items():
+            if language not in _NO_LANGUAGE:
+                self._languages[language.split("-")[0]] += posts
         self._count["tagged"] += pc.greater(pc.list_value_length(whole(scored["hashtags"])), 0).true_count
         self._add_seeds(scored)
-        self._reach.update(scored, identities)
+        self._coverage.update(scored, identities)
 
     def _add_seeds(self, scored: pa.Table) -> None:
         if self._sides:
@@ -64,16 +64,16 @@ class SupportTally:
                 self._seeded[name] += len(distinct(posts[sides == number]))
 
     def snapshot(self, reposts: int, reposts_with_id: int, has_copies: bool) -> Support:
-        reach = self._reach.snapshot(has_copies)
+        coverage = self._coverage.snapshot(has_copies)
         return Support(
             self._stance(),
-            _affect(reach, lacks_seeds=bool(self._seedless())),
+            _affect(coverage, lacks_seeds=bool(self._seedless())),
             _cascades(reposts, reposts_with_id),
             _languages(self._languages, self._count["posts"], self._sentiment),
             _gaps(sorted(self._days)),
-            reach.resolved / reach.interactions if reach.interactions else None,
-            _parents(reach),
-            reach.parents_found / reach.parents_sought if reach.parents_sought else None,
+            coverage.resolved / coverage.interactions if coverage.interactions else None,
+            _parents(coverage),
+            coverage.parents_found / coverage.parents_sought if coverage.parents_sought else None,
         )
 
     def _seedless(self) -> list[str]:
@@ -91,8 +91,8 @@ class SupportTally:
         return f"{verdict}: {tagged}. Posts with a seed: {seeds}."
 
 
-def _affect(reach: Reach, lacks_seeds: bool) -> str:
-    total, resolved, scored = reach.interactions, reach.resolved, reach.scored
+def _affect(coverage: Coverage, lacks_seeds: bool) -> str:
+    total, resolved, scored = coverage.interactions, coverage.resolved, coverage.scored
     if not total:
         return "No: no post mentions, replies to or quotes another account."
     if not scored:
@@ -108,8 +108,8 @@ def _affect(reach: Reach, lacks_seeds: bool) -> str:
     )
 
 
-def _parents(reach: Reach) -> str | None:
-    sought, found = reach.parents_sought, reach.parents_found
+def _parents(coverage: Coverage) -> str | None:
+    sought, found = coverage.parents_sought, coverage.parents_found
     if not sought:
         return None
     rest = " For the others the parent is missing or has no author, or several posts have its id."
@@ -135,14 +135,15 @@ def _languages(counts: Counter[str], posts: int, sentiment: Sentiment) -> str:
         return f"The files do not say. {caveat}"
     commonest = sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))[:_LANGUAGES_SHOWN]
     if rest := posts - sum(count for _, count in commonest):
-        commonest.append(("other or untold", rest))
+        commonest.append(("other or unknown", rest))
     shares = ", ".join(f"{language} {count / posts:.1%}" for language, count in commonest)
     is_covered = counts.keys() <= set(sentiment.languages or ["en"])
     return f"{shares}." if is_covered else f"{shares}. {caveat}"
 
 
 def _gaps(days: list[int]) -> str:
-    """
+    """Describe the days without posts.
+
     >>> _gaps([0, 2, 5])
     'No posts on 3 of 6 days (UTC). The longest gap is from 1970-01-04 to 1970-01-05.'
     """

@@ -40,12 +40,12 @@ def auc(scores: Float64s, is_negative: Bools) -> Auc:
     pairs, mean_size = len(negative) * len(other), len(scores) / 2
     seen = float(mannwhitneyu(other, negative, method="asymptotic").statistic / pairs)
 
-    def beyond_reach(area: float) -> float:
+    def excess_over_margin(area: float) -> float:
         dependence = (mean_size - 1) * ((1 - area) / (2 - area) + area / (1 + area))
         return abs(area - seen) - _Z * math.sqrt(area * (1 - area) * (1 + dependence) / pairs)
 
     inside = min(max(seen, 1e-9), 1 - 1e-9)  # at 0 and 1 the variance vanishes
-    low, high = (end if seen == end else brentq(beyond_reach, end, inside) for end in (0.0, 1.0))
+    low, high = (end if seen == end else brentq(excess_over_margin, end, inside) for end in (0.0, 1.0))
     return Auc(seen, low, high)
 
 

@@ -19,8 +19,8 @@ from riftwatch.support.compiled import Ragged
 FOLDS = 5
 _EPOCHS = 2
 _LEARNING_RATE = 0.1
-_WORD_SCALE = 2.0  # beside a run of characters, of which each word has many
-_LEAST_CONTRAST = 0.3
+_WORD_SCALE = 2.0  # the weight of a word against a character n-gram, of which each word has many
+_LEAST_LOG_RATIO = 0.3
 _LEAST_TEXTS = 2  # that have a feature, for it to get a weight
 _RIDGE = 0.05  # keeps the weight of a rare class of words small
 
@@ -49,8 +49,8 @@ def fit(features: Ragged, factors: Float64s, scores: Float64s) -> Fit:
     ]
     parts, held_out = np.column_stack([of_text, *of_classes]), np.zeros(len(scores))
     for is_held in folds:
-        held_out[is_held] = parts[is_held] @ _blend(parts[~is_held], scores[~is_held])
-    shares = _blend(parts, scores)
+        held_out[is_held] = parts[is_held] @ _stacking_weights(parts[~is_held], scores[~is_held])
+    shares = _stacking_weights(parts, scores)
     weights *= shares[0]
     weights[:CLASSES] = shares[1:] * CLASS_SIGNS
     return Fit(weights, held_out)
@@ -74,7 +74,7 @@ def _learn(features: Ragged, factors: Float64s, scores: Float64s, is_used: Bools
 
 
 def _scales(features: Ragged, scores: Float64s, is_used: Bools) -> Float64s:
-    """Scale each feature by its rarity, and by its naive Bayes log-count ratio between the two tones."""
+    """Scale each feature by its inverse document frequency, and by its naive Bayes log-count ratio."""
     counts = np.diff(features.offsets)
     friendly, hostile = (
         np.bincount(features.values, np.repeat(is_used * (1 + sign * scores) / 2, counts), SLOTS)
@@ -84,16 +84,16 @@ def _scales(features: Ragged, scores: Float64s, is_used: Bools) -> Float64s:
     texts[:CLASSES] = 0
     seen, scales = np.flatnonzero(texts), np.zeros(SLOTS)
     friendly, hostile, texts = friendly[seen] + 1, hostile[seen] + 1, texts[seen]
-    contrast = np.abs(np.log(friendly / friendly.sum() / (hostile / hostile.sum()))) + _LEAST_CONTRAST
-    rarity = np.sqrt(np.log((is_used.sum() + 1) / (texts + 1)) + 1)
-    found = contrast * rarity * np.where(seen >= FIRST_WORD_SLOT, _WORD_SCALE, 1) * (texts >= _LEAST_TEXTS)
+    log_ratio = np.abs(np.log(friendly / friendly.sum() / (hostile / hostile.sum()))) + _LEAST_LOG_RATIO
+    idf = np.sqrt(np.log((is_used.sum() + 1) / (texts + 1)) + 1)
+    found = log_ratio * idf * np.where(seen >= FIRST_WORD_SLOT, _WORD_SCALE, 1) * (texts >= _LEAST_TEXTS)
     if found.any():
         scales[seen] = found / np.sqrt(np.average(found**2, weights=texts))
     return scales
 
 
-def _blend(parts: Float64s, scores: Float64s) -> Float64s:
-    """Weigh the parts by ridge regression. No weight is below 0, so chance cannot turn a part around."""
+def _stacking_weights(parts: Float64s, scores: Float64s) -> Float64s:
+    """Weigh the parts by ridge regression. No weight is below 0, so noise cannot reverse a part's sign."""
     penalty = np.sqrt(_RIDGE) * np.eye(parts.shape[1])
     design = np.vstack([parts - parts.mean(axis=0), penalty])
     return np.asarray(nnls(design, np.append(scores - scores.mean(), np.zeros(len(penalty))))[0])

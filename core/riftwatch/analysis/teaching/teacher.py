@@ -23,7 +23,7 @@ from riftwatch.support.files import replacing
 from riftwatch.support.progress import Progress, unwatched
 
 _TEXTS_AT_ONCE = 200  # the most work that an interruption loses
-_SUREST = 1 - 1e-6  # keeps log-odds finite
+_LARGEST_SCORE = 1 - 1e-6  # keeps log-odds finite
 
 
 class Sample(NamedTuple):
@@ -89,7 +89,7 @@ def teacher_scores(
 
 def teach_student(texts: Sequence[str], scores: Array, debate: Debate | None = None) -> Lesson:
     """Teach a scorer from a teacher's log-odds, which tell more than scores that crowd at -1 and 1."""
-    log_odds = np.arctanh(np.clip(scores, -_SUREST, _SUREST))
+    log_odds = np.arctanh(np.clip(scores, -_LARGEST_SCORE, _LARGEST_SCORE))
     return teach(texts, (log_odds / (np.abs(log_odds).max() or 1)).tolist(), debate)
 
 

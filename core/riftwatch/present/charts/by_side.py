@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from riftwatch.posts.periods import Period
 from riftwatch.present.charts.chart import Chart, Key, Panel, Stop
-from riftwatch.present.charts.marks import key_in_use, plot_of, thinned
+from riftwatch.present.charts.marks import finer_if_crowded, key_in_use, plot_of
 from riftwatch.present.charts.markup import Markup
 from riftwatch.present.charts.plot import Plot
 from riftwatch.present.charts.scales import Estimate, extent, side_axes
@@ -52,7 +52,7 @@ def chart_by_side(
         notes = [side.note, _OWN_SCALE if is_apart else ""]
         panel = plot.draw(
             f"{title} for {side.name}",
-            thinned(side.draw(plot), len(side.rows)),
+            finer_if_crowded(side.draw(plot), len(side.rows)),
             stops=[Stop(plot.x(day), None, text, day) for day, text in side.texts.items()],
             heading=side.name,
             note="; ".join(filter(None, notes)),

@@ -14,7 +14,7 @@ Key = Mapping[str, Sequence[Markup]]  # each meaning with its marks, in a box of
 
 
 class Stop(NamedTuple):
-    """A place whose values a reader can ask for. Without `x` it is a whole row, and without `y` a column."""
+    """A place that shows a tooltip. Without `x` it is a whole row, and without `y` a whole column."""
 
     x: float | None  # per cent
     y: float | None  # pixels
@@ -45,14 +45,17 @@ class Panel:
 
     def on_page(self) -> Markup:
         """The plot as one tab stop, with what readout.js needs."""
-        reach: dict[str, str | float] = {"role": "img"}
+        attributes: dict[str, str | float] = {"role": "img"}
         if self.stops:
             stops = json.dumps(self.stops, default=date.isoformat, ensure_ascii=False, separators=(",", ":"))
-            reach = {"role": "application", "aria_roledescription": "chart", "tabindex": 0}
-            reach |= {"data_stops": stops, **{f"data_{name}": value for name, value in self.selects.items()}}
+            attributes = {"role": "application", "aria_roledescription": "chart", "tabindex": 0}
+            attributes |= {
+                "data_stops": stops,
+                **{f"data_{name}": value for name, value in self.selects.items()},
+            }
         kind, size = ("chart drawing", f"max-height: {self.height}px") if self.view_box else ("chart", "")
         plot = self.plot(aria_hidden="true", style=size)
-        return element("div", plot, class_=kind, aria_label=self.description, **reach)
+        return element("div", plot, class_=kind, aria_label=self.description, **attributes)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from riftwatch.present.charts.plot import Plot, in_path
 from riftwatch.present.findings.readings import Reading
 
 _SLOT_DAYS = {"day": 1, "week": WEEK_DAYS, "month": 30, "quarter": 91, "all": 1}
-_CROWDED = 150  # values across
+_CROWDED = 150  # values along the x axis
 
 DOT = element("circle", class_="dot", cx=11, cy=8, r=3.5)
 RING = element("circle", class_="above", cx=11, cy=8, r=7)
@@ -76,7 +76,7 @@ def line(plot: Plot, by_day: Mapping[date, float | None], kind: str = "line") ->
     return plot.full_width(element("path", class_=kind, d=path)) if path else Markup()
 
 
-def thinned(marks: Iterable[Markup], count: int) -> list[Markup]:
+def finer_if_crowded(marks: Iterable[Markup], count: int) -> list[Markup]:
     """Use finer strokes where a chart has very many values."""
     return [element("g", *marks, class_="crowded")] if count > _CROWDED else list(marks)
 

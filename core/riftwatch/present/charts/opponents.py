@@ -40,7 +40,7 @@ def opponents_figure(sides: Sequence[SideFindings]) -> Figure | None:
     title = f"{_TITLE} by {unit}"
     panel = plot.draw(
         title,
-        marks.thinned(
+        marks.finer_if_crowded(
             (element("g", *tone_marks(plot, days, tones[name]), color=colours[name]) for name in colours),
             len(days),
         ),

@@ -100,6 +100,6 @@ def _in_surge(side: SideFindings, day: date) -> bool:
 
 def _surge_columns(plot: Plot, side: SideFindings) -> Iterator[Markup]:
     for surge in side.surges:
-        first, last = max(surge.first_day, plot.across.first), min(surge.day, plot.across.last)
+        first, last = max(surge.first_day, plot.x_axis.first), min(surge.day, plot.x_axis.last)
         if first <= last:
             yield plot.column(first, last, "surge")

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from riftwatch.present.findings.debate import Findings
 from riftwatch.present.findings.evidence import Claim, Evidence, Lead, SideEvidence
-from riftwatch.present.findings.moments import when_sentences
+from riftwatch.present.findings.outlying_periods import when_sentences
 from riftwatch.present.findings.phrases import listed, percent, with_its_sign
 from riftwatch.present.findings.tones import UsualTones
 
@@ -43,7 +43,7 @@ class Answer:
             "Which side?": [*self._comparison(), *self._too_little()],
             "Warmth or coldness?": list(self._meanings()),
             "When?": list(when_sentences(self.findings.sides)),
-            "How sure?": list(self._sureness()),
+            "How sure?": list(self._certainty()),
         }
 
     @property
@@ -71,10 +71,10 @@ class Answer:
         if not negative:
             warm = [side for side in sides if side.gap.sign > 0 and side.tone_in.sign > 0]
             neither = "neither side" if more == "more" else f"no side{among}"
-            warmth = f" {self._write(warm)} more warmly to allies than to opponents." if warm else ""
+            warmth = f" {self._who_writes(warm)} more warmly to allies than to opponents." if warm else ""
             return f"Overall, {neither} can be shown to be hostile.{warmth}"
         to_allies = ", and to allies too" if all(side.tone_in.sign < 0 for side in negative) else ""
-        negativity = f"{self._write(negative)} negatively to opponents{to_allies}."
+        negativity = f"{self._who_writes(negative)} negatively to opponents{to_allies}."
         if coldest.is_clear:
             colder = "colder" if more == "more" else f"coldest{among}"
             verb = "seems" if coldest.by.failures else "is"
@@ -86,7 +86,7 @@ class Answer:
             return listed(names)
         return "both sides" if len(names) == 2 else "all sides"
 
-    def _write(self, sides: list[SideEvidence]) -> str:
+    def _who_writes(self, sides: list[SideEvidence]) -> str:
         """Begin a sentence. A side's name may be singular or plural, and it keeps its own letter case."""
         names = [side.name for side in sides]
         if len(names) == len(self.findings.sides):
@@ -104,7 +104,7 @@ class Answer:
             yield (
                 f"We cannot tell the tones toward opponents apart: that of {coldest.side} is "
                 f"{_size(coldest.by.figure.value)} colder than that of {coldest.rival}, but sides that are "
-                "dealt at random can differ as much."
+                "assigned at random can differ as much."
             )
         else:
             low, high = coldest.by.figure[1:]
@@ -139,7 +139,7 @@ class Answer:
             yield f"For {self._names(names)}, too few accounts wrote to allies or to opponents for a test."
 
     def _claims(self) -> Iterator[tuple[str, Claim]]:
-        """Give all that the answer says is shown, the comparisons of sides first."""
+        """List every claim that the answer makes, the comparisons of sides first."""
         for figure, lead in (("colder tone", self.evidence.coldest), ("wider gap", self.evidence.widest)):
             if lead and lead.is_clear:
                 yield f"the {figure} of {lead.side}", lead.by
@@ -149,7 +149,7 @@ class Answer:
             if side.gap.sign:
                 yield f"the gap of {side.name}", side.gap
 
-    def _sureness(self) -> Iterator[str]:
+    def _certainty(self) -> Iterator[str]:
         claims, checks = dict(self._claims()), self.evidence.variations
         doubts = [
             f"{what} held in {checks - len(claim.failures)}"

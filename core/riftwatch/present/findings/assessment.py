@@ -7,16 +7,17 @@ import pyarrow as pa
 
 from riftwatch.analysis.comparison.compare import DISAGREEMENT, GAP, SIGNIFICANCE, answers, compare
 from riftwatch.analysis.comparison.conclusions import Conclusion
+from riftwatch.analysis.comparison.headlines import VariedFigures, measure_variations
+from riftwatch.analysis.comparison.interactions import ScoredInteractions
 from riftwatch.analysis.comparison.permutation import draws_for, p_value_toward_opponents
 from riftwatch.analysis.comparison.pooled import Finding
-from riftwatch.analysis.comparison.robustness import Robustness, Varied, summarised, varied
+from riftwatch.analysis.comparison.robustness import Robustness, summarise
 from riftwatch.analysis.comparison.study import Study
-from riftwatch.analysis.comparison.talk import Talk
 from riftwatch.analysis.comparison.variations import AS_MEASURED
 from riftwatch.present.findings.answer import Answer
 from riftwatch.present.findings.debate import Findings
 from riftwatch.present.findings.evidence import Claim, Evidence, Lead, SideEvidence
-from riftwatch.present.findings.moments import when_sentences
+from riftwatch.present.findings.outlying_periods import when_sentences
 from riftwatch.present.findings.tones import Bounded
 
 
@@ -35,12 +36,14 @@ class Assessment(NamedTuple):
 def assess(study: Study) -> Assessment:
     """Assess a study that was read with its texts."""
     names = list(study.results.debate.sides)
-    tests, found = compare(study.talk, names), varied(study)
-    answer = Answer(Findings(study.results), _evidence(names, study.talk, tests, found))
-    return Assessment(answer, tests, summarised(names, found))
+    tests, found = compare(study.interactions, names), measure_variations(study)
+    answer = Answer(Findings(study.results), _evidence(names, study.interactions, tests, found))
+    return Assessment(answer, tests, summarise(names, found))
 
 
-def _evidence(names: list[str], talk: Talk, tests: pa.Table, found: Varied) -> Evidence:
+def _evidence(
+    names: list[str], interactions: ScoredInteractions, tests: pa.Table, found: VariedFigures
+) -> Evidence:
     p_values = {row["side"]: row["p_value"] for row in tests.to_pylist() if row["question"] == GAP}
     sides = []
     for name, of_side in zip(names, found.by_side, strict=True):
@@ -52,14 +55,14 @@ def _evidence(names: list[str], talk: Talk, tests: pa.Table, found: Varied) -> E
             gap = gap if p_values[name] < SIGNIFICANCE else Claim(gap.figure, 0)
             sides.append(SideEvidence(name, tone_in, tone_out, gap))
     coldest, widest = (
-        Lead(names[contest.side], names[contest.rival], by)
-        if contest and (by := _claim(contest.by))
+        Lead(names[contrast.side], names[contrast.rival], by)
+        if contrast and (by := _claim(contrast.by))
         else None
-        for contest in (found.coldest, found.widest)
+        for contrast in (found.coldest, found.widest)
     )
     if coldest and coldest.is_clear:
         pair = names.index(coldest.side), names.index(coldest.rival)
-        if p_value_toward_opponents(talk, *pair, draws_for(talk)) >= SIGNIFICANCE:
+        if p_value_toward_opponents(interactions, *pair, draws_for(interactions)) >= SIGNIFICANCE:
             coldest = coldest._replace(by=Claim(coldest.by.figure, 0))
     interactions = sum(round(of_side[AS_MEASURED].interactions.estimate or 0) for of_side in found.by_side)
     return Evidence(sides, coldest, widest, interactions, variations=len(found.by_side[0]) - 1)

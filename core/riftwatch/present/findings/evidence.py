@@ -7,7 +7,7 @@ from riftwatch.present.findings.tones import Bounded
 
 
 class Claim(NamedTuple):
-    """A figure over the whole study, and whether it can be told from 0."""
+    """A figure over the whole study, and whether it can be distinguished from 0."""
 
     figure: Bounded
     sign: int  # 1 if it is shown to be above 0, -1 if below, and otherwise 0
@@ -22,7 +22,7 @@ class SideEvidence(NamedTuple):
 
 
 class Lead(NamedTuple):
-    """How far one side is ahead of the side that is hardest to tell from it."""
+    """How far one side is ahead of its rival: the side whose difference is least certain."""
 
     side: str
     rival: str

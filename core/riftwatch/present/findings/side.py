@@ -82,7 +82,7 @@ class SideFindings:
     def crossing_sentences(self) -> list[str]:
         """Compare the latest share of interactions across sides with the median. l does not show it.
 
-        Few pairs across sides are what this share is meant to show, so pairs of both kinds count here.
+        A period needs only enough pairs in total, because few pairs across sides is itself a finding.
         """
         complete = [period.figures for period in self.periods if period.complete]
         enough = [figures for figures in complete if figures.out_pairs + figures.in_pairs >= 2 * FEWEST_PAIRS]
@@ -137,7 +137,7 @@ class SideFindings:
         at_peak = f"{signed(l[peak])} in {self.name_of(peak.day)}"
         low, high = peak.figures.l_low, peak.figures.l_high
         if low is not None and high is not None:
-            doubt = ", which we cannot tell from 0" if low <= 0 <= high else ""
+            doubt = ", which cannot be distinguished from 0" if low <= 0 <= high else ""
             at_peak += f" (95% interval {span(low, high)}){doubt}"
         if (band := Band.of(l.values())) is None:
             opening = f"One complete {unit} has enough pairs: " if len(self.periods) > 1 else ""
@@ -178,7 +178,7 @@ class SideFindings:
             return "Its accounts said nothing with sentiment to each other."
         if not any(each.out_pairs and each.in_pairs for each in periods):
             return f"It never spoke to its own side and to another in the same {self.unit}."
-        return f"In each {self.unit} its talk was all positive or all negative. The sign of l needs both."
+        return f"In each {self.unit} it wrote only positively or only negatively. The sign of l needs both."
 
 
 def short_baseline(weeks: int) -> str | None:

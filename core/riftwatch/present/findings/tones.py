@@ -9,8 +9,8 @@ from riftwatch.present.findings.phrases import signed, with_interval
 
 LEGEND = (
     "Tone is the mean sentiment of what a side writes, from -1 to +1. The gap is its tone toward allies "
-    "minus its tone toward opponents. l also compares the two, but it grows with the amount of talk. A gap "
-    "or an l above 0 can be warmth toward allies as well as coldness toward opponents."
+    "minus its tone toward opponents. l also compares the two, but it grows with the number of interactions. "
+    "A gap or an l above 0 can be warmth toward allies as well as coldness toward opponents."
 )
 ACCOUNTS_ALONE = (
     "These intervals allow for which accounts took part, but not for the changes from week to week. Those of "
@@ -73,18 +73,20 @@ class UsualTones(NamedTuple):
             return "The tone is warmer toward opponents than toward allies."
         if not self.is_gap_clear and self.periods > 1:
             return (
-                "This cautious interval holds 0, so it does not show that the side treats the two "
+                "This cautious interval includes 0, so it does not show that the side treats the two "
                 "differently. `riftwatch compare` pools all the data, and is more precise."
             )
         if not self.is_gap_clear:
-            return "The interval holds 0, so we cannot tell whether it treats the two differently."
+            return "The interval includes 0, so we cannot tell whether it treats the two differently."
         if opponents.low > 0:
             return "The gap is warmth toward allies: the tone is friendly to opponents too, only less so."
         if allies.high < 0:
             return "The gap is coldness toward opponents: the tone is negative to allies too, only less so."
         if allies.low + opponents.low > 0:
             rest = (
-                "is below neutral, which adds less" if opponents.high < 0 else "cannot be told from neutral"
+                "is below neutral, which adds less"
+                if opponents.high < 0
+                else "cannot be distinguished from neutral"
             )
             return f"The gap is mostly warmth toward allies. The tone toward opponents {rest}."
         if allies.high + opponents.high < 0:

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from riftwatch.analysis.explain import Explanation
 from riftwatch.analysis.explain.days import ExplainedSide
-from riftwatch.analysis.explain.ranking import Figure
+from riftwatch.analysis.explain.ranking import FigureName
 from riftwatch.analysis.explain.words import Words
 from riftwatch.method.affect.measures import FEWEST_PAIRS
 from riftwatch.present.findings.phrases import counted, long_date, shown, signed, with_interval
@@ -13,14 +13,14 @@ from riftwatch.present.findings.phrases import counted, long_date, shown, signed
 _WORDS_OF_A_POST = 5
 
 
-def explanations_lines(explained: list[ExplainedSide], by: Figure) -> Iterator[str]:
+def explanations_lines(explained: list[ExplainedSide], by: FigureName) -> Iterator[str]:
     for number, (side, found, surges, length) in enumerate(explained):
         if number:
             yield ""
         yield from _of_side(side, found, by, surges, length)
 
 
-def _of_side(side: str, found: Explanation, by: Figure, surges: list[date], length: int) -> Iterator[str]:
+def _of_side(side: str, found: Explanation, by: FigureName, surges: list[date], length: int) -> Iterator[str]:
     yield from _figures(side, found, surges, length)
     if getattr(found.figures, by) is None:
         return
@@ -58,10 +58,10 @@ def _figures(side: str, found: Explanation, surges: list[date], length: int) -> 
     if figures.l is None:
         yield "l needs pairs across and within sides, and both positive and negative interactions."
     elif not figures.has_enough_pairs:
-        yield f"With fewer than {FEWEST_PAIRS} of either, the evidence is too thin to report."
+        yield f"With fewer than {FEWEST_PAIRS} of either, there is too little evidence to report."
 
 
-def _lists(found: Explanation, by: Figure) -> Iterator[str]:
+def _lists(found: Explanation, by: FigureName) -> Iterator[str]:
     for title, movers in found.lists.items():
         if movers:
             yield ""

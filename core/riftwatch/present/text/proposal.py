@@ -19,7 +19,7 @@ def proposal_lines(proposal: Proposal) -> Iterator[str]:
         yield from (filled(wording.quoted(post), "  ") for post in side.examples)
     if proposal.keywords:
         yield "\n" + filled(f"Used by all sides: {wording.listed(proposal.keywords, '#')}")
-    for paragraph in wording.rivals(proposal) if proposal.sides else wording.leads(proposal):
+    for paragraph in wording.rivals(proposal) if proposal.sides else wording.hints(proposal):
         yield "\n" + filled(paragraph)
 
 

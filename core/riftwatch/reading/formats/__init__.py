@@ -40,7 +40,7 @@ _OF_PLATFORMS = (
 )
 _NOTICES = (twitter_v1.NOTICE, twitter_v2.NOTICE, x_archive.ACCOUNT)
 # A row with these paths is a platform's own even if it is faulty. The plain columns would misread it.
-_TELLING_PATHS = (
+_PLATFORM_PATHS = (
     {"user.screen_name", "created_at", "text"},
     {"user.screen_name", "created_at", "full_text"},
     {"user.username", "rawContent"},
@@ -59,12 +59,12 @@ def _shapes(columns: tuple[tuple[str, str], ...]) -> tuple[JsonShape, ...]:
     *of_platforms, general = free_layouts(dict(columns))
     # JSON often leaves out a key that has no value, as it does for the parent of a thread's first post.
     general = replace(general, required=tuple(name for name in general.required if name not in OF_TARGETS))
-    *others, plain = flat_shapes([*of_platforms, general], _is_claimed)
+    *others, plain = flat_shapes([*of_platforms, general], _is_of_platform)
     return (*_OF_PLATFORMS, plain, *others, *_NOTICES)
 
 
-def _is_claimed(row: bytes, members: Members) -> bool:
-    return any(paths <= members.keys() for paths in _TELLING_PATHS) or any(
+def _is_of_platform(row: bytes, members: Members) -> bool:
+    return any(paths <= members.keys() for paths in _PLATFORM_PATHS) or any(
         marker in row and fits(decode, row) for marker, decode in _DECODERS
     )
 

@@ -19,17 +19,19 @@ from riftwatch.reading.formats.shape import FlatRows, JsonShape
 UNUSED = "other_"  # starts the name of the field for a key that the layout does not use
 
 _Decode = Callable[[bytes], Any]
-_IsClaimed = Callable[[bytes, paths.Members], bool]
+_IsOfPlatform = Callable[[bytes, paths.Members], bool]
 _UNNAMEABLE = re.compile(r'["\\\x00-\x1f]')  # in the name of a msgspec field
-_MOST_IDLE_KEYS = 200
+_MOST_UNUSED_KEYS = 200
 
 
-def flat_shapes(layouts: Sequence[TableLayout], is_claimed: _IsClaimed) -> list[JsonShape]:
+def flat_shapes(layouts: Sequence[TableLayout], is_of_platform: _IsOfPlatform) -> list[JsonShape]:
     """Makes a shape for each name among the layouts. A row fits at most one, that of its closest layout.
 
-    `is_claimed` tells the nested rows that belong to a platform's own format, and must be left to it.
+    `is_of_platform` recognises the nested rows that must be left to a platform's own format.
     """
-    formats = (_Format(name, layouts, is_claimed) for name in dict.fromkeys(each.name for each in layouts))
+    formats = (
+        _Format(name, layouts, is_of_platform) for name in dict.fromkeys(each.name for each in layouts)
+    )
     return [
         JsonShape(
             f"{each.layout.name}_jsonl",
@@ -45,8 +47,8 @@ def flat_shapes(layouts: Sequence[TableLayout], is_claimed: _IsClaimed) -> list[
 class _Format:
     """The layouts that share a name. They have the same columns, but other signatures or names for them."""
 
-    def __init__(self, name: str, layouts: Sequence[TableLayout], is_claimed: _IsClaimed) -> None:
-        self._layouts, self._is_claimed = layouts, is_claimed
+    def __init__(self, name: str, layouts: Sequence[TableLayout], is_of_platform: _IsOfPlatform) -> None:
+        self._layouts, self._is_of_platform = layouts, is_of_platform
         own = [layout for layout in layouts if layout.name == name]
         self.layout = own[0]
         self._known = paths.known_to(layouts)
@@ -56,27 +58,27 @@ class _Format:
     def decoder(self) -> _Decode:
         """Keys may be spelt as freely as a header's names, so a decoder is made for each set of keys met."""
         current: _Decode = _refuse
-        idle: dict[str, None] = {}  # keys that no layout uses; they come and go, as in Reddit's dumps
+        unused: dict[str, None] = {}  # keys that no layout uses; they come and go, as in Reddit's dumps
 
         def decode(line: bytes) -> Any:
-            nonlocal current, idle
+            nonlocal current, unused
             try:
                 return current(line)
             except msgspec.ValidationError:
                 members = paths.decode_members(line)
             flat = paths.flattened(members, self._holders)
-            is_plain = flat.keys() == members.keys()
-            if not is_plain and self._is_claimed(line, flat):
+            is_flat = flat.keys() == members.keys()
+            if not is_flat and self._is_of_platform(line, flat):
                 raise msgspec.ValidationError("it is a platform's own post, with a value of the wrong type")
             used = {key: value for key, value in flat.items() if canonical(key) in self._known}
-            if not is_plain or _UNNAMEABLE.search("".join(flat)):
+            if not is_flat or _UNNAMEABLE.search("".join(flat)):
                 used = {_UNNAMEABLE.sub(" ", key): value for key, value in used.items()}
                 return _decoder_of(self.row_type(tuple(used)))(msgspec.json.encode(used))
             self.row_type(tuple(used))  # refuses another format's row before its keys are remembered
-            idle = (idle if len(idle) < _MOST_IDLE_KEYS else {}) | {
+            unused = (unused if len(unused) < _MOST_UNUSED_KEYS else {}) | {
                 key: None for key in flat if key not in used
             }
-            current = _decoder_of(self.row_type((*used, *idle)))
+            current = _decoder_of(self.row_type((*used, *unused)))
             return current(line)
 
         return decode
@@ -103,7 +105,7 @@ class _Format:
         if layout.name != self.layout.name:
             return f"it has the keys of {layout.name}, with a value of the wrong type"
         others = {f"{UNUSED}{place}": key for place, key in enumerate(keys) if key not in found.values()}
-        # A line may leave a key off, unless it is needed or one that is passed over would take its place.
+        # A row may omit a key, unless it is required or a key of lower priority would then take its place.
         passed_over = layout.present(list(others.values()))
         stand_ins = [new for name, new in layout.substitutes.items() if layout.columns[name] not in found]
         needed = {layout.columns[name] for name in (*layout.required, *stand_ins, *passed_over)}

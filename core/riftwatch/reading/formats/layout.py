@@ -21,7 +21,8 @@ _SETTING = "under [columns] in the debate file"
 
 @lru_cache(maxsize=1024)
 def canonical(name: str) -> str:
-    """
+    """Normalise the case and the separators of a column's name.
+
     >>> canonical(" Created At"), canonical("createdAt"), canonical("CREATED_AT")
     ('createdat', 'createdat', 'createdat')
     """
@@ -37,7 +38,7 @@ class TableLayout:
     required: tuple[str, ...]
     signature: tuple[str, ...] = ()  # columns that tell this format from the others
     refine: Callable[[Columns], Columns] | None = None  # gives the draft's columns from the cells
-    # What files call a column, in ranks. The best rank that a file has must hold only one of its names.
+    # What files call each column, in ranks of falling priority. Two names of one rank are ambiguous.
     usual_names: Mapping[str, Sequence[Sequence[str]]] = field(default_factory=dict)
     substitutes: Mapping[str, str] = field(default_factory=dict)  # for a required column, one that will do
     given: Sequence[GivenColumn] = ()  # the user's own scores and seeds, which must then be there
@@ -66,12 +67,12 @@ class TableLayout:
         """The place of each of the draft's columns among `names`."""
         if missing := self.missing(names):
             raise (RiftwatchError if self.suggests_posts(names) else NotPostsError)(
-                self._lack(missing, names)
+                self._missing_message(missing, names)
             )
         found = self._candidates(names)
         for name, places in found.items():
             if len(places) > 1:
-                raise RiftwatchError(_doubt(name, [names[place].strip() for place in places]))
+                raise RiftwatchError(_ambiguity_message(name, [names[place].strip() for place in places]))
         located = {self.columns[name]: place for name, (place,) in found.items()}
         for column in self.given:
             located[column.in_draft] = _given_place(column, names, located.values())
@@ -85,7 +86,7 @@ class TableLayout:
             for name, (place, *_) in found.items()
             if canonical(names[place]) != canonical(name)
         ]
-        notes = [f"Columns were read thus: {', '.join(taken)}."] if taken else []
+        notes = [f"Columns were read as follows: {', '.join(taken)}."] if taken else []
         used = {canonical(names[place]) for place, *_ in found.values()}
         used |= {"", *(canonical(column.name) for column in self.given)}
         ignored = [name for name in names if canonical(name) not in used]
@@ -117,7 +118,9 @@ class TableLayout:
         return replace(
             self,
             unchanged=self,
-            columns={name: self.columns[name] for name in (*given, *self.columns)},  # they choose first
+            columns={
+                name: self.columns[name] for name in (*given, *self.columns)
+            },  # the user's are matched first
             required=tuple(dict.fromkeys([*self.required, *given])),
             usual_names={**self.usual_names, **{name: [[to]] if to else [] for name, to in chosen.items()}},
             substitutes={name: other for name, other in self.substitutes.items() if name not in given},
@@ -129,7 +132,7 @@ class TableLayout:
     def _candidates(self, names: Sequence[str]) -> Mapping[str, list[int]]:
         return _candidates(self, tuple(names))
 
-    def _lack(self, missing: list[str], names: Sequence[str]) -> str:
+    def _missing_message(self, missing: list[str], names: Sequence[str]) -> str:
         sought = [ranks[0][0] if len(ranks := self.spellings(name)) == 1 else name for name in missing]
         advice = f"; if it has another name, give that {_SETTING}" if self.usual_names else ""
         return (
@@ -164,13 +167,13 @@ def _given_place(column: GivenColumn, names: Sequence[str], taken: Collection[in
     if not places:
         raise RiftwatchError(f"no column named {sought}, {setting}; this table has {_shown(names)}")
     if len(places) > 1:
-        raise RiftwatchError(_doubt(sought, [names[place].strip() for place in places]))
+        raise RiftwatchError(_ambiguity_message(sought, [names[place].strip() for place in places]))
     if places[0] in taken:
         raise RiftwatchError(f"the column {sought}, {setting}, is already read as a part of the post")
     return places[0]
 
 
-def _doubt(name: str, rivals: list[str]) -> str:
+def _ambiguity_message(name: str, rivals: list[str]) -> str:
     if len(set(map(canonical, rivals))) == 1:
         return f"more than one column is named {rivals[0]}; rename or remove one"
     return (

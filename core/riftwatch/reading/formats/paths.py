@@ -13,7 +13,7 @@ from riftwatch.reading.formats.layout import TableLayout, canonical
 Members = dict[str, msgspec.Raw]
 decode_members = msgspec.json.Decoder(Members).decode
 
-_WEAK = re.compile(r"^name$|\.(name|id)$")
+_UNRELIABLE_NAME = re.compile(r"^name$|\.(name|id)$")
 _ACCOUNTS = ("author", "user", "account", "from", "sender", "owner", "creator", "poster")
 _HANDLES = ("screen_name", "username", "handle", "login", "nickname", "name")
 _IDS = ("id_str", "id", "user_id")
@@ -65,7 +65,9 @@ def with_usual_paths(layout: TableLayout, keys: Sequence[str]) -> TableLayout:
         if own is not plain.LAYOUT.usual_names.get(column):
             continue
         # A `name` is often no handle, and an `id` may be rounded, so the paths come before these.
-        last = next((place for place, rank in enumerate(own) if any(map(_WEAK.search, rank))), len(own))
+        last = next(
+            (place for place, rank in enumerate(own) if any(map(_UNRELIABLE_NAME.search, rank))), len(own)
+        )
         first = found(_ORIGINAL_TEXTS) if column == "text" else []
         names[column] = [*first, *own[:last], *found(_USUAL_PATHS.get(column, [])), *own[last:]]
     return replace(layout, usual_names=names)

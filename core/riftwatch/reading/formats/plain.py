@@ -78,17 +78,28 @@ _NO_TARGET = ["-1", "-1.0", "-", "[]", "{}", "false"]
 _BLUESKY_SIGNS = {"id": "at://", "author_id": "did:", "author_handle": "did:"}  # how their cells start
 
 
+def ranks_of(names: str) -> list[list[str]]:
+    """Parse the names of one column, from the highest priority to the lowest.
+
+    >>> ranks_of("a, b > c")
+    [['a', 'b'], ['c']]
+    """
+    return [rank.split(", ") for rank in names.split(" > ")]
+
+
 def refine(cells: Columns) -> Columns:
     columns = dict(cells)
     rows = len(cells["text"])
     for name in ("id", "author_handle"):
         columns.setdefault(name, pa.nulls(rows, pa.string()))
     if "time_of_day" in columns:
-        columns["created_at"] = _with_clock(cells["created_at"], columns.pop("time_of_day"))
+        columns["created_at"] = _with_time_of_day(cells["created_at"], columns.pop("time_of_day"))
     for name in cells:
         if name.startswith(("reply_", "repost_", "quote_")) and name != REPOST_OR_COUNT:
             columns[name] = _targets(name, columns)
-    if any(name.startswith("repost_") for name in cells):  # the text still tells, in rows where these do not
+    if any(
+        name.startswith("repost_") for name in cells
+    ):  # where these are empty, `RT @` still marks a repost
         columns["prefix_marks_repost"] = pa.repeat(True, rows)
     columns.pop("post_type", None)
     columns |= _kinds(cells) | _bluesky(columns)
@@ -109,7 +120,7 @@ def _targets(name: str, columns: Columns) -> pa.Array:
 def _kinds(cells: Columns) -> Columns:
     """Reads the flags for reposts, replies and quotes, from their own columns and from the post's type."""
     marks = {name: is_true(cells[name]) for name in _POST_TYPES if name in cells}
-    if REPOST_OR_COUNT in cells:  # the word is no count, so it needs no look at other rows
+    if REPOST_OR_COUNT in cells:  # "true" cannot be a count, whatever the other rows hold
         by_word = is_among(cells[REPOST_OR_COUNT], ["true"])
         marks["is_repost"] = pc.or_(by_word, marks.get("is_repost", by_word))
     if "post_type" in cells:
@@ -134,16 +145,18 @@ def _bluesky(columns: Columns) -> Columns:
     return implied
 
 
-def _with_clock(dates: pa.Array, clocks: pa.Array) -> pa.Array:
-    """
-    >>> _with_clock(pa.array(["2021-03-01", "2021-03-01 09:00"]), pa.array(["17:05", "17:05"])).to_pylist()
+def _with_time_of_day(dates: pa.Array, times: pa.Array) -> pa.Array:
+    """Add the time of day to each date that has none.
+
+    >>> dates = pa.array(["2021-03-01", "2021-03-01 09:00"])
+    >>> _with_time_of_day(dates, pa.array(["17:05", "17:05"])).to_pylist()
     ['2021-03-01 17:05', '2021-03-01 09:00']
     """
     if dates.type != pa.string():
         return dates
-    has_own_clock = flags(pc.match_substring_regex(dates, r":|\d{9}"))
-    is_clock = flags(pc.match_substring_regex(clocks, r"^\s*\d\d?:\d\d"))
-    return pc.if_else(is_clock & ~has_own_clock, pc.binary_join_element_wise(dates, clocks, " "), dates)
+    has_time = flags(pc.match_substring_regex(dates, r":|\d{9}"))
+    is_time = flags(pc.match_substring_regex(times, r"^\s*\d\d?:\d\d"))
+    return pc.if_else(is_time & ~has_time, pc.binary_join_element_wise(dates, times, " "), dates)
 
 
 LAYOUT = TableLayout(
@@ -151,8 +164,6 @@ LAYOUT = TableLayout(
     columns={name: f"{name}_handle" if name.endswith("author") else name for name in _USUAL_NAMES},
     required=("author", "created_at", "text"),
     refine=refine,
-    usual_names={
-        name: [rank.split(", ") for rank in ranks.split(" > ")] for name, ranks in _USUAL_NAMES.items()
-    },
+    usual_names={column: ranks_of(names) for column, names in _USUAL_NAMES.items()},
     substitutes={"author": "author_id"},
 )

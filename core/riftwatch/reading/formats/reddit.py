@@ -49,8 +49,10 @@ def _refine(cells: Columns) -> Columns:
         columns.pop(name, None)
 
     if "reply_post_id" in cells:
-        is_a_comment = (lengths(body) > 0) & ~flags(pc.equal(_short(thread), _short(given_id)))
-        parent = _mended_parents(parent, without(thread, ~is_a_comment | flags(given_id.is_null())))
+        is_a_comment = (lengths(body) > 0) & ~flags(
+            pc.equal(_without_type_prefix(thread), _without_type_prefix(given_id))
+        )
+        parent = _repaired_parents(parent, without(thread, ~is_a_comment | flags(given_id.is_null())))
 
     # A table of comments may repeat their submission's title, text and id in each row.
     is_submission = flags(parent.is_null()) & ((lengths(body) == 0) | flags(count.is_valid()))
@@ -62,17 +64,21 @@ def _refine(cells: Columns) -> Columns:
 
     own_id = pc.coalesce(given_id, thread)
     is_comment = flags(pc.match_substring_regex(parent, "^t[13]_")) & ~flags(pc.starts_with(own_id, "t1_"))
-    columns["id"] = _short(pc.if_else(is_comment, pc.binary_join_element_wise("t1_", own_id, ""), own_id))
-    columns["reply_post_id"] = _short(parent)
+    columns["id"] = _without_type_prefix(
+        pc.if_else(is_comment, pc.binary_join_element_wise("t1_", own_id, ""), own_id)
+    )
+    columns["reply_post_id"] = _without_type_prefix(parent)
     authors = _authors(taken(columns, "author_handle"), columns.get("author_id"))
     # Without `author`, the plain names lead to `name`, which on Reddit is the post's id.
-    is_id = flags(pc.equal(_short(authors), columns["id"])) & flags(pc.match_substring(authors, "_"))
+    is_id = flags(pc.equal(_without_type_prefix(authors), columns["id"])) & flags(
+        pc.match_substring(authors, "_")
+    )
     columns["author_handle"] = without(authors, is_id)
     columns["platform"] = default_platform(columns, PLATFORM)
     return plain.refine(columns)
 
 
-def _mended_parents(parents: pa.Array, threads: pa.Array) -> pa.Array:
+def _repaired_parents(parents: pa.Array, threads: pa.Array) -> pa.Array:
     """Pushshift's API has given a comment's parent as a decimal number, and as null for a submission."""
     is_decimal = flags(pc.match_substring_regex(parents, _DECIMAL_ID))
     if is_decimal.any():
@@ -83,12 +89,12 @@ def _mended_parents(parents: pa.Array, threads: pa.Array) -> pa.Array:
     return pc.coalesce(parents, without(threads, ~is_link))
 
 
-def _short(fullnames: pa.Array) -> pa.Array:
+def _without_type_prefix(fullnames: pa.Array) -> pa.Array:
     """Drops the prefix that says what an id is of, as many tools do.
 
     The earliest comments keep it, because later submissions were given the same ids.
 
-    >>> _short(pa.array(["t3_c2715", "t1_c2715", "t1_gp9x2ab"])).to_pylist()
+    >>> _without_type_prefix(pa.array(["t3_c2715", "t1_c2715", "t1_gp9x2ab"])).to_pylist()
     ['c2715', 't1_c2715', 'gp9x2ab']
     """
     has_prefix = pc.match_substring_regex(fullnames, "^(t3_|t1_.{7})")

@@ -56,6 +56,6 @@ def read_companion(path: Path, kind: type[_Content]) -> _Content:
     try:
         with path.open("rb") as file:
             return msgspec.json.decode(PREAMBLE.sub(b"", file.read(MAX_ROW_BYTES), count=1), type=kind)
-    except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (OSError, *MISFIT) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise RiftwatchError(f"its authors are named in {path}, which cannot be read: {cause}") from error

@@ -178,17 +178,19 @@ def _unpack_page(page: V2Page) -> list[v1.V1Status]:
 def _decode_flawed_page(line: bytes) -> tuple[V2Page, int]:
     """The tweets of a page that have no value of the wrong type, and the number that have one."""
     loose = msgspec.json.decode(line, type=_LoosePage)
-    includes, tweets = loose.includes or _LooseIncludes(), _sound(loose.data, V2Tweet)
+    includes, tweets = loose.includes or _LooseIncludes(), _valid_items(loose.data, V2Tweet)
     if not tweets:
         raise msgspec.ValidationError("no tweet of the page can be read")
-    sound = Includes(_sound(_listed(includes.users), V2User), _sound(_listed(includes.tweets), V2Tweet))
+    valid = Includes(
+        _valid_items(_listed(includes.users), V2User), _valid_items(_listed(includes.tweets), V2Tweet)
+    )
     try:
-        return V2Page(tweets, sound), len(loose.data) - len(tweets)
+        return V2Page(tweets, valid), len(loose.data) - len(tweets)
     except ValueError as error:
         raise msgspec.ValidationError(str(error)) from error
 
 
-def _sound(items: list[msgspec.Raw], kind: type[_Item]) -> list[_Item]:
+def _valid_items(items: list[msgspec.Raw], kind: type[_Item]) -> list[_Item]:
     found = []
     for item in items:
         with suppress(msgspec.ValidationError):

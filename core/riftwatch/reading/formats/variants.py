@@ -21,10 +21,7 @@ def variants(
 ) -> list[TableLayout]:
     """Makes a layout for each signature. `names` are written as in `plain`, and come before its own."""
     ranked = {
-        column: [
-            *(rank.split(", ") for rank in ranks.split(" > ")),
-            *plain.LAYOUT.usual_names.get(column, ()),
-        ]
+        column: [*plain.ranks_of(ranks), *plain.LAYOUT.usual_names.get(column, ())]
         for column, ranks in names.items()
     }
     layout = replace(

@@ -3,7 +3,8 @@ import pytest
 
 from riftwatch.analysis.audit.accuracy import accuracy
 from riftwatch.analysis.audit.answers import Answer, stratify
-from riftwatch.analysis.audit.sample import Ticket, draw
+from riftwatch.analysis.audit.sample import draw
+from riftwatch.analysis.audit.ticket import Ticket
 from riftwatch.store.audits import Stratum
 from riftwatch_testbed.audit_population import Population
 

@@ -8,13 +8,13 @@ from click.testing import CliRunner
 from helpers import run_files, write_posts
 from riftwatch.analysis.audit.census import Census
 from riftwatch.analysis.audit.flips import sensitivity
-from riftwatch.analysis.audit.sample import Ticket
 from riftwatch.analysis.audit.silent import (
     SilentAnswer,
     draw_by_interactions,
     silent_accuracy,
     silent_stratum,
 )
+from riftwatch.analysis.audit.ticket import Ticket
 from riftwatch.store import Store
 from riftwatch_cli.main import riftwatch
 

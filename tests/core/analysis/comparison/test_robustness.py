@@ -109,7 +109,7 @@ def test_a_conclusion_says_how_it_failed():
         "It is above 0. The direction stayed, but could be chance, here. This did not hold there. "
         "There was too little data to check this elsewhere."
     )
-    assert Conclusion("It", found | {"as measured": weak}).sentence == "It cannot be told from 0."
+    assert Conclusion("It", found | {"as measured": weak}).sentence == "It cannot be distinguished from 0."
 
 
 def test_the_commands_and_the_report_show_the_results(simulated, tmp_path):

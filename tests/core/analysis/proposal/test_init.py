@@ -4,15 +4,14 @@ import random
 import re
 import tomllib
 from datetime import UTC, datetime, timedelta
-from inspect import getmodule
 
 import pandas as pd
 import pytest
 from click.testing import CliRunner
 
 from helpers import QUARREL, command, run_files, write_posts
-from riftwatch.analysis.proposal import debate_toml, propose, read_sample
-from riftwatch.analysis.proposal.propose import Verdict
+from riftwatch.analysis.proposal import by_markers, debate_toml, propose, read_sample
+from riftwatch.analysis.proposal.result import Verdict
 from riftwatch.analysis.proposal.sample import Sampler
 from riftwatch.debate.file import Input, load_debate, parse_debate
 from riftwatch.errors import RiftwatchError
@@ -89,7 +88,7 @@ def test_hashtags_that_belong_to_nobody_give_no_sides(tmp_path, extra, sizes, po
     assert not proposal.sides
 
 
-def test_with_one_post_each_flags_that_go_together_are_a_weak_proposal(tmp_path, monkeypatch):
+def test_with_one_post_each_markers_that_go_together_are_a_weak_proposal(tmp_path, monkeypatch):
     def flags(account, day, rng):
         return " ".join(f"#{tag}" for tag in rng.sample([CATS, DOGS][account >= 2000], rng.choice([1, 2])))
 
@@ -97,7 +96,7 @@ def test_with_one_post_each_flags_that_go_together_are_a_weak_proposal(tmp_path,
     assert (proposal.verdict, proposal.across_posts) == (Verdict.WEAK, False)
     assert seeds_of(proposal) == {frozenset(CATS), frozenset(DOGS)}
 
-    monkeypatch.setattr(getmodule(propose), "MOST_SHUFFLES", 1)  # the verdict is tested above
+    monkeypatch.setattr(by_markers, "MOST_SHUFFLES", 1)  # the verdict is tested above
     out = tmp_path / "debate.toml"
     for options, status, seeds in (([], 1, 0), (["--accept-weak", "--force"], 0, 3)):
         result = CliRunner().invoke(init, [str(tmp_path / "posts.csv"), "--out", str(out), *options])

@@ -89,14 +89,14 @@ def test_the_summary_says_what_the_files_can_support(tmp_path):
     (tmp_path / "a.csv").write_bytes(as_csv(rows, ("id", "user", "created_at", "text", "language")))
     (tmp_path / "d.toml").write_text(TOML)
     found = facts(tmp_path, "--debate", tmp_path / "d.toml")
-    assert found["notes"] == ["Columns were read thus: user as author."]
+    assert found["notes"] == ["Columns were read as follows: user as author."]
     assert found["support"] == {
         "stance": "Not without other seeds for dogs: 33.3% of posts have a hashtag. "
         "Posts with a seed: cats 1, dogs 0.",
         "affect": "Barely: 2 of 3 mentions, replies and quotes (66.7%) "
         "name an account that posts or is reposted here, and so can have a side.",
         "cascades": "Yes, by matching texts: 1 of 1 reposts do not name their original.",
-        "languages": "en 33.3%, ga 33.3%, other or untold 33.3%. Sentiment is scored for English only.",
+        "languages": "en 33.3%, ga 33.3%, other or unknown 33.3%. Sentiment is scored for English only.",
         "gaps": "No posts on 2 of 5 days (UTC). The longest gap is from 2021-03-03 to 2021-03-04.",
         "mentions_resolved": 2 / 3,
         "parents": None,

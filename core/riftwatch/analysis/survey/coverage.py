@@ -22,7 +22,7 @@ _TO_ACCOUNT = np.dtype([*_SENT, ("target", np.uint64, 2)])
 _TO_PARENT = np.dtype([*_SENT, ("author", np.uint64), ("parent", np.uint64), ("reply", np.uint64)])
 
 
-class Reach(NamedTuple):
+class Coverage(NamedTuple):
     interactions: int  # mentions, replies and quotes that are not aimed at their own author
     resolved: int  # of those, the ones between two accounts that can have a side
     scored: int  # of those
@@ -30,7 +30,7 @@ class Reach(NamedTuple):
     parents_found: int  # of those
 
 
-class ReachTally:
+class CoverageTally:
     def __init__(self, has_score_column: bool) -> None:
         self._has_score_column = has_score_column
         self._placeable = HashSet()  # the ids and handles of accounts that can get a side
@@ -62,7 +62,7 @@ class ReachTally:
             new["author"], new["parent"], new["reply"] = author[asked.rows], asked.parents, asked.replies
             self._to_parents.append(new)
 
-    def snapshot(self, has_copies: bool) -> Reach:
+    def snapshot(self, has_copies: bool) -> Coverage:
         named, asked = np.concatenate(self._to_accounts), np.concatenate(self._to_parents)
         if has_copies:
             named, asked = _once(named, named["target"].max(axis=1)), _once(asked, asked["parent"])
@@ -75,7 +75,7 @@ class ReachTally:
             is_repeat = (authors == asked["author"]) | (find_sorted(mentioned, asked["post"] + authors) >= 0)
             is_new = (authors == 0) | ~is_repeat
         resolved = [named[known & named["has_author"]], asked[is_new & (authors != 0) & asked["has_author"]]]
-        return Reach(
+        return Coverage(
             len(named) + int(is_new.sum()),
             sum(map(len, resolved)),
             sum(int(sent["is_scored"].sum()) for sent in resolved),

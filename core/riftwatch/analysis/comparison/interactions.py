@@ -1,4 +1,4 @@
-"""The scored interactions between accounts that have a side, arranged so that any part is quick to sum."""
+"""The scored interactions between accounts that have a side, arranged so that a subset is quick to sum."""
 
 from dataclasses import dataclass, replace
 
@@ -12,8 +12,8 @@ from riftwatch.support.compiled import kernel
 
 
 @dataclass(frozen=True)
-class Talk:
-    """Interactions in order of sender and target. Every part of them keeps the numbers of the whole."""
+class ScoredInteractions:
+    """Interactions in order of sender and target. A subset keeps the same numbers of accounts and pairs."""
 
     sides: Int8s  # of each account; -1 leaves it out
     side_count: int
@@ -31,7 +31,7 @@ class Talk:
         sides: Int8s,
         side_count: int,
         keys: Array,
-    ) -> tuple["Talk", Int64s, Int64s]:
+    ) -> tuple["ScoredInteractions", Int64s, Int64s]:
         """Arrange some interactions. Also give the row of each one kept, and each account's old number.
 
         Accounts are numbered in order of their `keys`, so no random draw depends on their old numbers.
@@ -46,7 +46,7 @@ class Talk:
         order = np.argsort(both)
         rows, both = rows[order], both[order]
         starts = run_starts(both)
-        talk = Talk(
+        interactions = ScoredInteractions(
             sides[accounts],
             side_count,
             np.column_stack([both[starts] >> 32, both[starts] & 0xFFFFFFFF]).astype(np.int32),
@@ -54,20 +54,20 @@ class Talk:
             days[rows].astype(np.int32),
             scores[rows].astype(np.int32),
         )
-        return talk, rows, accounts
+        return interactions, rows, accounts
 
-    def where(self, wanted: Bools) -> "Talk":
+    def where(self, wanted: Bools) -> "ScoredInteractions":
         return self._take(np.flatnonzero(wanted))
 
-    def _take(self, rows: Int64s) -> "Talk":
+    def _take(self, rows: Int64s) -> "ScoredInteractions":
         return replace(self, pairs=self.pairs[rows], days=self.days[rows], scores=self.scores[rows])
 
-    def split(self, groups: Array, count: int) -> list["Talk"]:
+    def split(self, groups: Array, count: int) -> list["ScoredInteractions"]:
         """Divide the interactions by their group, from 0 to `count` - 1. Group -1 is left out."""
         rows, starts = _by_group(groups.astype(np.int32, copy=False), count)
         return [self._take(part) for part in np.split(rows, starts[1:-1])]
 
-    def by_side(self) -> list[tuple["Talk", "Talk"]]:
+    def by_side(self) -> list[tuple["ScoredInteractions", "ScoredInteractions"]]:
         """Give what each side sends to its allies, and to its opponents."""
         parts = self.split(_groups(self.ends, self.sides)[self.pairs], 2 * self.side_count)
         return list(zip(parts[::2], parts[1::2], strict=True))
