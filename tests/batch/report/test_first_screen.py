@@ -3,10 +3,12 @@
 import re
 from datetime import UTC, datetime
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 from click.testing import CliRunner
 
+from helpers import TOML
 from made_up import MARKUP, results
 from riftwatch.analysis.comparison.robustness import Robustness
 from riftwatch.present.findings.answer import Answer
@@ -87,7 +89,7 @@ def test_an_answer_on_many_sides_with_awkward_names_fits_a_small_phone(chromium,
     made = results({name: [0.1, 0.2, 0.3] for name in names})
     warm, cold = Claim(Bounded(0.2, 0.1, 0.3), 1), Claim(Bounded(-0.2, -0.3, -0.1), -1)
     lead = Lead(MARKUP, "a", warm)
-    evidence = Evidence([SideEvidence(name, warm, cold, warm) for name in names], lead, lead, 900, 6)
+    evidence = Evidence([SideEvidence(name, warm, cold, warm) for name in names], lead, lead, 900, 6, 80, 80)
     assessment = Assessment(Answer(Findings(made), evidence), pa.table({}), Robustness(pa.table({}), []))
     with chromium.new_page(viewport={"width": 320, "height": 600}, offline=True) as page:
         page.goto(write_report(made, tmp_path, assessment=assessment).as_uri())
@@ -100,6 +102,36 @@ def test_the_references_are_the_works_that_the_methods_cite(page):
     listed = page.locator("#methods li").all_inner_texts()
     assert ("Tyagi", "2020") in cited
     assert sorted(cited) == [re.match(r"(\w+).*?\((\d{4})\)", work).groups() for work in listed]
+
+
+@pytest.mark.parametrize(
+    ("labelled", "said"),
+    [
+        (0, "The accounts’ sides are inferred, and"),
+        (18, "The sides of 25% of the accounts are inferred, and"),
+        (24, "The accounts’ sides were all given, not inferred."),
+    ],
+)
+def test_sides_that_were_given_are_not_called_inferred(tmp_path, labelled, said):
+    sides = {f"user{number}": ("cats", "dogs")[number % 2] for number in range(24)}
+    texts = [
+        (author, f"@{target} {('great', 'awful', 'nice')[(place + turn) % 3]} #{side}rule")
+        for place, (author, side) in enumerate(sides.items())
+        for turn, target in enumerate(sides)
+    ]
+    posts = pd.DataFrame(texts, columns=["author", "text"]).assign(created_at="2021-03-01 12:00")
+    posts.to_csv(tmp_path / "posts.csv", index_label="id")
+    pd.Series(sides, name="side")[:labelled].to_csv(tmp_path / "labels.csv", index_label="account")
+    (tmp_path / "debate.toml").write_text(TOML)
+    given = ["--labels", tmp_path / "labels.csv"] if labelled else []
+    for command in (
+        ["run", tmp_path / "posts.csv", "--debate", tmp_path / "debate.toml", *given],
+        ["report", "--out", tmp_path / "report"],
+    ):
+        CliRunner().invoke(
+            cli, [*map(str, command), "--store", str(tmp_path / "store")], catch_exceptions=False
+        )
+    assert said in (tmp_path / "report" / "index.html").read_text(encoding="utf-8")
 
 
 def test_no_test_is_claimed_that_was_not_run(tmp_path):

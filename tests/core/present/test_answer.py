@@ -42,7 +42,8 @@ def answer(copied=None, **true_tones):
         sources, targets, days, scores, sides, len(names), np.arange(len(sides))
     )
     made = results({name: [0.2] * 8 for name in names})
-    return assess(Study(made, interactions, np.ones(len(accounts)), rows % 2 == 0, is_copy[rows])).answer
+    confidence, is_inferred = np.ones(len(accounts)), np.ones(len(accounts), bool)
+    return assess(Study(made, interactions, confidence, is_inferred, rows % 2 == 0, is_copy[rows])).answer
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from riftwatch.analysis.comparison.copied_texts import are_copies, text_hashes
 from riftwatch.analysis.comparison.interactions import ScoredInteractions
 from riftwatch.method.accounts.registry import Registry
 from riftwatch.method.advance import State
+from riftwatch.method.stance.seeds import UNPINNED
 from riftwatch.pipeline.account_history import replay
 from riftwatch.pipeline.catch_up import state_of
 from riftwatch.pipeline.strays import view_without_strays
@@ -24,6 +25,7 @@ class Study(NamedTuple):
     results: Results
     interactions: ScoredInteractions
     confidence: Float64s  # in the side of each account of the interactions
+    is_inferred: Bools  # of each of those accounts; otherwise the user gave its side
     is_in_half: Bools  # of each interaction, by a hash of its post
     is_copied: Bools  # of each interaction; none is, unless the texts were read
 
@@ -58,7 +60,12 @@ class Study(NamedTuple):
             sources, targets, days, scores, sides, state.stance.side_count, keys[:, 0] ^ keys[:, 1]
         )
         return Study(
-            results, interactions, confidence[accounts], ranks[rows] % 2 == 0, are_copies(texts, ranks)[rows]
+            results,
+            interactions,
+            confidence[accounts],
+            is_inferred=state.stance.seeds.pinned[accounts] == UNPINNED,
+            is_in_half=ranks[rows] % 2 == 0,
+            is_copied=are_copies(texts, ranks)[rows],
         )
 
 

@@ -81,6 +81,16 @@ class Answer:
             return f"{negativity} Toward opponents, “{coldest.side}” {verb} the {colder}."
         return f"We cannot tell which side is {more} hostile. {negativity}"
 
+    @property
+    def origin_of_sides(self) -> str:
+        """Say how the accounts behind the tones got their sides, as a clause without a full stop."""
+        inferred, every = self.evidence.inferred_accounts, self.evidence.accounts
+        if not inferred:
+            return "The accounts’ sides were all given, not inferred"
+        if inferred == every:
+            return "The accounts’ sides are inferred"
+        return f"The sides of {percent(inferred, every)} of the accounts are inferred"
+
     def _names(self, names: list[str]) -> str:
         if len(names) < len(self.findings.sides):
             return listed(names)

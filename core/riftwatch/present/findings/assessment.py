@@ -8,7 +8,6 @@ import pyarrow as pa
 from riftwatch.analysis.comparison.compare import DISAGREEMENT, GAP, SIGNIFICANCE, answers, compare
 from riftwatch.analysis.comparison.conclusions import Conclusion
 from riftwatch.analysis.comparison.headlines import VariedFigures, measure_variations
-from riftwatch.analysis.comparison.interactions import ScoredInteractions
 from riftwatch.analysis.comparison.permutation import draws_for, p_value_toward_opponents
 from riftwatch.analysis.comparison.pooled import Finding
 from riftwatch.analysis.comparison.robustness import Robustness, summarise
@@ -37,13 +36,11 @@ def assess(study: Study) -> Assessment:
     """Assess a study that was read with its texts."""
     names = list(study.results.debate.sides)
     tests, found = compare(study.interactions, names), measure_variations(study)
-    answer = Answer(Findings(study.results), _evidence(names, study.interactions, tests, found))
+    answer = Answer(Findings(study.results), _evidence(names, study, tests, found))
     return Assessment(answer, tests, summarise(names, found))
 
 
-def _evidence(
-    names: list[str], interactions: ScoredInteractions, tests: pa.Table, found: VariedFigures
-) -> Evidence:
+def _evidence(names: list[str], study: Study, tests: pa.Table, found: VariedFigures) -> Evidence:
     p_values = {row["side"]: row["p_value"] for row in tests.to_pylist() if row["question"] == GAP}
     sides = []
     for name, of_side in zip(names, found.by_side, strict=True):
@@ -62,10 +59,11 @@ def _evidence(
     )
     if coldest and coldest.is_clear:
         pair = names.index(coldest.side), names.index(coldest.rival)
-        if p_value_toward_opponents(interactions, *pair, draws_for(interactions)) >= SIGNIFICANCE:
+        if p_value_toward_opponents(study.interactions, *pair, draws_for(study.interactions)) >= SIGNIFICANCE:
             coldest = coldest._replace(by=Claim(coldest.by.figure, 0))
     interactions = sum(round(of_side[AS_MEASURED].interactions.estimate or 0) for of_side in found.by_side)
-    return Evidence(sides, coldest, widest, interactions, variations=len(found.by_side[0]) - 1)
+    variations, accounts = len(found.by_side[0]) - 1, len(study.is_inferred)
+    return Evidence(sides, coldest, widest, interactions, variations, accounts, int(study.is_inferred.sum()))
 
 
 def _claim(found: Mapping[str, Finding]) -> Claim | None:

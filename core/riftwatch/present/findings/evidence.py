@@ -39,3 +39,5 @@ class Evidence(NamedTuple):
     widest: Lead | None  # by the gap
     interactions: int  # behind the tones
     variations: int
+    accounts: int  # behind the tones
+    inferred_accounts: int  # of those; the user gave the sides of the others

@@ -48,7 +48,7 @@ def _sides(results: Results, settings: Settings, findings: Findings) -> Iterator
     )
     yield f"The sides were defined by these seeds: {'; '.join(seeds)}."
     replies = ", and from who replied to whom" if overview.replies_go_to else ""
-    yield f"Other accounts’ sides were inferred by co-training on words, links and reposts{replies}."
+    yield f"Any side that was not given was inferred by co-training on words, links and reposts{replies}."
     sizes = listed(
         [f"{side.authors:,} on the side {side.name}" for side in findings.sides], len(findings.sides)
     )
