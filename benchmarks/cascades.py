@@ -11,15 +11,16 @@ import numpy as np
 import pandas as pd
 
 from riftwatch.debate.file import load_debate
+from riftwatch.method.accounts.interactions import NOBODY
 from riftwatch.pipeline.run import run
 from riftwatch.simulation import Scenario, write_simulation
 from riftwatch.support.compiled import Ragged
-from riftwatch_batch.cascades import Contents, analyse_cascades
+from riftwatch_batch.cascades import analyse_cascades
 from riftwatch_batch.cascades.contacts import mentioned
 from riftwatch_batch.cascades.inference import infer
 from riftwatch_batch.cascades.measures import depths
-from riftwatch_batch.cascades.parents import NOBODY, contact_lists
-from riftwatch_testbed.stored_corpus import corpus_of
+from riftwatch_batch.cascades.parents import contact_lists
+from riftwatch_testbed.stored_corpus import reading_of
 
 REPEATS = 5
 
@@ -43,13 +44,13 @@ def viral_store(shares: int, folder: Path) -> Path:
 
 
 def best_seconds(shares: int) -> float:
-    """All of the analysis: reading the text, grouping, parents, measures, the table and the sections."""
+    """The analysis of posts that have been read: grouping, parents, measures, the table and the sections."""
     with tempfile.TemporaryDirectory() as folder:
-        corpus = corpus_of(viral_store(shares, Path(folder)))
-        seconds = []
+        store, seconds = viral_store(shares, Path(folder)), []
         for _ in range(REPEATS):
+            reading = reading_of(store)
             start = time.perf_counter()
-            found = analyse_cascades(corpus, corpus.accounts.sides)
+            found = analyse_cascades(reading.corpus, reading.texts.contents)
             seconds.append(time.perf_counter() - start)
     assert found.table["size"].to_pylist() == [shares + 1]
     return min(seconds)
@@ -59,9 +60,8 @@ def recovery(folder: Path) -> pd.DataFrame:
     """The share of the default simulation's reposts that are given their true parent."""
     posts = write_simulation(Scenario(), folder)
     run([str(posts)], load_debate(folder / "debate.toml"), folder / "store")
-    corpus = corpus_of(folder / "store")
-    contents = Contents(corpus)
-    corpus.scan([contents])
+    reading = reading_of(folder / "store")
+    corpus, in_order = reading.corpus, reading.texts.contents.shares(reading.corpus)
     rows = pd.Index([int(id) for _, day in corpus.days(["id"]) for id in day["id"].to_pylist()])
     truth = pd.read_csv(folder / "truth/cascades.csv")
     reposts = rows.get_indexer(truth["id"])
@@ -74,7 +74,7 @@ def recovery(folder: Path) -> pd.DataFrame:
         return [*shares, f"{depth.mean():.2f}", str(depth.max())]
 
     def attribute(contacts: Ragged) -> list[str]:
-        forest = infer(corpus, corpus.accounts.sides, contents, contacts).forest
+        forest = infer(corpus, *in_order, contacts).forest
         nodes = np.flatnonzero(forest.parents != NOBODY)
         guesses, depth = np.full(len(rows), NOBODY), np.zeros(len(rows), int)
         guesses[forest.posts[nodes]] = forest.accounts[forest.parents[nodes]]

@@ -11,9 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from riftwatch.analysis.subjects import Days
-from riftwatch.analysis.subjects.authors import AuthorFinder
 from riftwatch.analysis.subjects.distinctive import FEWEST_ACCOUNTS, distinctive_terms
-from riftwatch.analysis.subjects.samples import samples_of
+from riftwatch.analysis.subjects.samples import Sampler
 from riftwatch.analysis.subjects.uses import Uses
 from riftwatch.store import Store
 from riftwatch.support.arrays import flags, integers
@@ -29,8 +28,9 @@ def main() -> None:
         weeks = store.results().activity.to_pandas().dropna().query(f"accounts >= {FEWEST_ACCOUNTS}")
         busiest = weeks.nlargest(options.weeks, "accounts").itertuples()
         wanted = [Days(row.side, row.week, row.week + timedelta(6)) for row in busiest]
-        true, shuffled = [], []
-        for sample in samples_of(store.view(), AuthorFinder(store.derived.table("accounts")), wanted):
+        samples, true, shuffled = [], [], []
+        Sampler(store.derived.table("accounts"), wanted, samples.append).read(store.view())
+        for sample in samples:
             uses, inside = Uses(sample.posts), flags(sample.posts["inside"])
             accounts = integers(sample.posts["account"])[uses.posts]
             true.append(bool(distinctive_terms(uses.terms, accounts, inside[uses.posts])))

@@ -10,15 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.debate.file import Debate
+from riftwatch.method.accounts.interactions import NOBODY, ResolvedDay
 from riftwatch.method.accounts.registry import Registry
-from riftwatch.method.advance import State
-from riftwatch.pipeline.account_history import replay
 from riftwatch.posts.identity import has_author
 from riftwatch.posts.schema import TARGET_KINDS
 from riftwatch.store.view import EVER, PostView
 from riftwatch.support.array_types import Array, Column
 from riftwatch.support.arrays import grown, integers
-from riftwatch.support.progress import Progress, unwatched
 from riftwatch.support.threads import map_ahead, read_ahead
 
 # A post and an interaction of the same kind have the same number.
@@ -52,16 +50,34 @@ class CorpusInteractions(NamedTuple):
     kinds: Array  # int8: MENTION, REPLY, QUOTE or REPOST
     scores: Array  # float32 millionths, which it holds exactly; 0 in a repost, NaN if unscored
 
+    def reposted(self, post_count: int) -> Array:
+        """For each post, the author of the post that it reposts, or NOBODY."""
+        reposts = np.flatnonzero(self.kinds == REPOST)
+        reposted = np.full(post_count, NOBODY, np.int32)
+        reposted[self.posts[reposts]] = self.targets[reposts]
+        return reposted
 
-class DayReader(Protocol):
-    """An analysis that wants columns too large to hold, such as text."""
+
+class Piece(NamedTuple):
+    """Some posts of one day, which follow each other in `Corpus.posts`. Each array has an entry for each."""
+
+    day: int
+    table: pa.Table  # with the columns that the readers asked for
+    authors: Array
+    sides: Array  # of the authors
+    kinds: Array
+    reposted: Array  # the author of the post that it reposts, or NOBODY
+
+
+class TextReader(Protocol):
+    """An analysis that needs columns that are too large to keep, such as text."""
 
     @property
     def columns(self) -> Sequence[str]:
         """The columns that it needs, from `riftwatch.posts.schema.SCORED`."""
 
-    def update(self, first_row: int, posts: pa.Table) -> None:
-        """Take one day. Row n of `posts` is row `first_row + n` of `Corpus.posts`."""
+    def update(self, piece: Piece) -> None:
+        """Take the next posts of the period."""
 
 
 class Period(NamedTuple):
@@ -69,6 +85,9 @@ class Period(NamedTuple):
 
     first_day: int = -EVER
     last_day: int = EVER
+
+    def posts_in(self, view: PostView) -> int:
+        return view.posts_before(self.last_day + 1) - view.posts_before(self.first_day)
 
 
 @dataclass(frozen=True)
@@ -82,7 +101,7 @@ class Corpus:
     authorless_posts: int = 0  # of the period; no analysis reads them
 
     def days(self, columns: Sequence[str]) -> Iterator[tuple[int, pa.Table]]:
-        """Yield more columns, one day at a time, each table with its first row number in `posts`."""
+        """Read more columns from the log. Each day's table comes with its first row number in `posts`."""
         first_row = 0
         if self.authorless_posts:
             columns = [*columns, "author_id", "author_handle"]
@@ -93,12 +112,6 @@ class Corpus:
                 yield first_row, posts
             first_row += len(posts)
 
-    def scan(self, readers: Sequence[DayReader], progress: Progress = unwatched) -> None:
-        """Read the log once, and give each day to all the readers in parallel."""
-        for first_row, posts in self.days([column for reader in readers for column in reader.columns]):
-            list(map_ahead(methodcaller("update", first_row, posts), readers))
-            progress("Reading text", first_row + len(posts), len(self.posts.authors))
-
 
 class KnownAccounts(NamedTuple):
     """The small part of the pipeline's state that a corpus needs."""
@@ -108,61 +121,86 @@ class KnownAccounts(NamedTuple):
     same_as: Array
 
     @staticmethod
-    def of(state: State, sides: Array | None = None) -> "KnownAccounts":
-        registry = state.registry
-        if sides is None:
-            sides, *_ = state.stance.judge_all(registry.count)
+    def of(registry: Registry, sides: Array) -> "KnownAccounts":
         return KnownAccounts(registry.names(), sides, registry.same_as[: registry.count])
 
 
-def read_corpus(
-    debate: Debate, view: PostView, known: KnownAccounts, period: Period, progress: Progress = unwatched
-) -> Corpus:
-    """Read a period's posts and interactions. The sides in `known` are those of the whole snapshot."""
-    # Earlier days are gone through too, because they decide whom a handle means.
-    skipped, total = view.posts_before(period.first_day), view.posts_before(period.last_day + 1)
-    all_posts = _Columns(total - skipped, np.int64, np.int32, np.int8)
-    all_interactions = _Columns(total - skipped, np.int32, np.int32, np.int32, np.int8, np.float32)
-    row, authorless = -skipped, 0
-    for posts, day in replay(view, Registry(), ["kind"], last_day=period.last_day):
-        if row >= 0:
-            addressing, _, _, links = day.without_repeats(known.same_as)
-            kept = addressing.has_author
-            kinds = _numbered(posts["kind"], _POST_KINDS)[kept]
-            all_posts.append(addressing.times_us[kept], known.same_as[day.known_authors], kinds)
-            all_interactions.append(
-                np.cumsum(kept)[links.posts] - 1 + row - authorless,
-                known.same_as[links.sources],
-                known.same_as[links.targets],
-                _numbered(addressing.targets.field("kind"), TARGET_KINDS)[links.entries],
-                addressing.targets.field("score")
-                .cast(pa.float32())
-                .to_numpy(zero_copy_only=False)[links.entries],
-            )
-            authorless += len(posts) - len(kinds)
-        row += len(posts)
-        progress("Reading interactions", skipped + row, total)
-    of_posts = Posts(*all_posts.filled())
-    accounts = Accounts(known.names, known.sides, np.bincount(of_posts.authors, minlength=len(known.names)))
-    interactions = CorpusInteractions(*all_interactions.filled())
-    return Corpus(debate, accounts, of_posts, interactions, view, period, authorless)
+class CorpusReader:
+    """Collects a period's corpus from a replay of the log, and passes its posts on to some text readers.
+
+    The replay must begin with the log's first day, because earlier days decide whom a handle means.
+    """
+
+    def __init__(
+        self,
+        debate: Debate,
+        view: PostView,
+        known: KnownAccounts,
+        period: Period,
+        readers: Sequence[TextReader],
+    ) -> None:
+        self._debate, self._view, self._known, self._period = debate, view, known, period
+        self._readers = readers
+        self.columns = ["kind", *(column for reader in readers for column in reader.columns)]
+        self._posts = GrowingColumns(period.posts_in(view), np.int64, np.int32, np.int8)
+        self._interactions = GrowingColumns(
+            period.posts_in(view), np.int32, np.int32, np.int32, np.int8, np.float32
+        )
+
+    def update(self, day: int, posts: pa.Table, resolved: ResolvedDay) -> None:
+        has_author, same_as = resolved.addressing.has_author, self._known.same_as
+        if not (self._period.first_day <= day <= self._period.last_day and has_author.any()):
+            return
+        posts = posts if has_author.all() else posts.filter(has_author)
+        authors, kinds = same_as[resolved.known_authors], _numbered(posts["kind"], _POST_KINDS)
+        interactions = _interactions_of(resolved.without_repeats(same_as), same_as)
+        self._interactions.append(*interactions._replace(posts=interactions.posts + self._posts.rows))
+        self._posts.append(integers(posts["created_at"]), authors, kinds)
+        piece = Piece(
+            day, posts, authors, self._known.sides[authors], kinds, interactions.reposted(len(posts))
+        )
+        list(map_ahead(methodcaller("update", piece), self._readers))
+
+    def corpus(self) -> Corpus:
+        posts, (names, sides, _) = Posts(*self._posts.filled()), self._known
+        return Corpus(
+            self._debate,
+            Accounts(names, sides, np.bincount(posts.authors, minlength=len(names))),
+            posts,
+            CorpusInteractions(*self._interactions.filled()),
+            self._view,
+            self._period,
+            authorless_posts=self._period.posts_in(self._view) - self._posts.rows,
+        )
+
+
+def _interactions_of(resolved: ResolvedDay, same_as: Array) -> CorpusInteractions:
+    """List the interactions of some posts, of which only those with an author are numbered."""
+    targets, talk = resolved.addressing.targets, resolved.talk
+    return CorpusInteractions(
+        np.cumsum(resolved.addressing.has_author)[talk.posts] - 1,
+        same_as[talk.sources],
+        same_as[talk.targets],
+        _numbered(targets.field("kind"), TARGET_KINDS)[talk.entries],
+        targets.field("score").cast(pa.float32()).to_numpy(zero_copy_only=False)[talk.entries],
+    )
 
 
 def _numbered(kinds: Column, names: Sequence[str]) -> Array:
     return integers(pc.index_in(kinds, pa.array(names))).astype(np.int8)
 
 
-class _Columns:
-    """Growing columns. They are filled in place, because joining small pieces would waste memory."""
+class GrowingColumns:
+    """Columns that are filled in place, because joining small pieces would waste memory."""
 
     def __init__(self, expected_rows: int, *kinds: type[np.generic]) -> None:
-        self._columns, self._rows = [np.zeros(max(expected_rows, 0), kind) for kind in kinds], 0
+        self._columns, self.rows = [np.zeros(expected_rows, kind) for kind in kinds], 0
 
     def append(self, *pieces: Array) -> None:
-        start, self._rows = self._rows, self._rows + len(pieces[0])
+        start, self.rows = self.rows, self.rows + len(pieces[0])
         for number, piece in enumerate(pieces):
-            self._columns[number] = grown(self._columns[number], self._rows)
-            self._columns[number][start : self._rows] = piece
+            self._columns[number] = grown(self._columns[number], self.rows)
+            self._columns[number][start : self.rows] = piece
 
     def filled(self) -> list[Array]:
-        return [column[: self._rows] for column in self._columns]
+        return [column[: self.rows] for column in self._columns]

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
-from riftwatch.pipeline.catch_up import state_of
+from riftwatch.debate.topics import Topics
 from riftwatch.store.store import Store
-from riftwatch_batch.corpus import Corpus, KnownAccounts, Period, read_corpus
+from riftwatch.support.progress import unwatched
+from riftwatch_batch.nightly import Request
+from riftwatch_batch.nightly.reading import Reading, read_snapshot
 
 
-def corpus_of(folder: Path, *days: int) -> Corpus:
+def reading_of(folder: Path, topics: Topics | None = None, **options) -> Reading:
+    """`options` are those of a nightly `Request`."""
     store = Store.open(folder)
-    view = store.view()
-    return read_corpus(store.settings.debate, view, KnownAccounts.of(state_of(store, view)), Period(*days))
+    return read_snapshot(store, store.log.snapshot(), Request(**options), topics or {}, unwatched)

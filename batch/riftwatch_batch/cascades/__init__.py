@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from riftwatch.support.array_types import Array
 from riftwatch_batch.cascades.contacts import followed, mentioned
 from riftwatch_batch.cascades.followers import FollowerList, load_followers
 from riftwatch_batch.cascades.grouping import Contents
@@ -23,22 +22,11 @@ class Cascades(NamedTuple):
     sections_with_names: list[Section]
 
 
-def analyse_cascades(
-    corpus: Corpus,
-    sides: Array,
-    followers: FollowerList | None = None,
-    *,
-    contents: Contents | None = None,
-) -> Cascades:
-    """Infer the cascades. `sides` has each account's index in `corpus.debate.sides`, or -1.
-
-    To read the log's text once for several analyses, give `Contents(corpus)` to `corpus.scan`, then here.
-    """
+def analyse_cascades(corpus: Corpus, contents: Contents, followers: FollowerList | None = None) -> Cascades:
+    """Infer the cascades. `contents` must have been given the corpus's posts."""
+    shares, rows = contents.shares(corpus)
     contacts = followed(corpus, followers) if followers else mentioned(corpus)
-    if contents is None:
-        contents = Contents(corpus)
-        corpus.scan([contents])
-    found = infer(corpus, sides, contents, contacts)
+    found = infer(corpus, shares, rows, contacts)
     links, spread = len(contacts.values) if followers else None, spread_section(found)
     plain, named = ([shape_section(found, links, names), spread] for names in (False, True))
     return Cascades(found.table, plain, named)

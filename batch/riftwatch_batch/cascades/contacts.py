@@ -5,12 +5,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.errors import RiftwatchError
+from riftwatch.method.accounts.interactions import NOBODY
 from riftwatch.support.array_types import Array
 from riftwatch.support.arrays import flags, integers
 from riftwatch.support.compiled import Ragged, whole
 from riftwatch_batch.cascades.followers import FollowerList, name_keys
-from riftwatch_batch.cascades.grouping import reposted_accounts
-from riftwatch_batch.cascades.parents import NOBODY, contact_lists
+from riftwatch_batch.cascades.parents import contact_lists
 from riftwatch_batch.corpus import QUOTE, Corpus
 
 
@@ -43,7 +43,8 @@ def _aliases(corpus: Corpus) -> tuple[Array, Array]:
 
     A look-up finds the first match, so ids come before handles, and a handle's last owner comes first.
     """
-    roles = {"author": corpus.posts.authors, "repost_author": reposted_accounts(corpus)}
+    authors = corpus.posts.authors
+    roles = {"author": authors, "repost_author": corpus.interactions.reposted(len(authors))}
     keys, owners = [np.zeros(0, np.uint64)], [np.zeros(0, np.int32)]
     for way in ("handle", "id"):
         for first_row, posts in corpus.days([f"{role}_{way}" for role in roles]):

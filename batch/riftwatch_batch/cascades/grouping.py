@@ -1,90 +1,97 @@
 """Which posts share the same content: by the reposted post's id where there is one, else by cleaned text."""
 
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from riftwatch.method.accounts.interactions import NOBODY
 from riftwatch.posts.reposts import without_repost_prefixes
 from riftwatch.reading.names import is_number, lengths
 from riftwatch.support.array_types import Array, Bytes, Column, Int32s, UInt64s
 from riftwatch.support.arrays import flags, integers
 from riftwatch.support.compiled import byte_rows, kernel, whole
 from riftwatch.support.hashing import hash_rows
-from riftwatch_batch.cascades.parents import NOBODY, SharedPosts
-from riftwatch_batch.corpus import REPOST, Corpus
+from riftwatch_batch.cascades.parents import SharedPosts
+from riftwatch_batch.corpus import REPOST, Corpus, GrowingColumns, Piece
 
 _SPACE, _AT, _HASH = b" @#"
 # For each byte: A to Z in lower case, and every blank or control character as a space.
 _FOLDED = np.maximum(np.frombuffer(bytes(range(256)).lower(), np.uint8), _SPACE)
 
 
-def reposted_accounts(corpus: Corpus) -> Array:
-    """For each post, the author of the post that it reposts, or NOBODY."""
-    interactions = corpus.interactions
-    reposts = np.flatnonzero(interactions.kinds == REPOST)
-    reposted = np.full(len(corpus.posts.authors), NOBODY, np.int32)
-    reposted[interactions.posts[reposts]] = interactions.targets[reposts]
-    return reposted
+class _Kept(NamedTuple):
+    """What is kept of each post."""
+
+    platforms: Array  # there are few, so half a hash will do
+    ids: Array  # the hash of the reposted post's id, or else of its own
+    texts: Array  # the hash of the cleaned text
+    names_post: Array  # whether it is a repost that gives its original's id
+    order: Array  # the rows, by time and then id
 
 
 class Contents:
-    """A `DayReader` that keeps hashes in place of each post's id and text."""
+    """A `TextReader` that keeps hashes in place of each post's id and text."""
 
     columns = ("platform", "id", "repost_post_id", "text")
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._authors, self._is_repost = corpus.posts.authors, corpus.posts.kinds == REPOST
-        self._reposted = reposted_accounts(corpus)
-        self._ids, self._texts = np.zeros((2, len(self._authors)), np.uint64)
-        self._platforms = np.zeros(len(self._authors), np.uint32)  # there are few, so half a hash will do
-        self._names_post = np.zeros(len(self._authors), bool)
-        self._order = np.zeros(len(self._authors), np.int32)
+    def __init__(self, expected_posts: int = 0) -> None:
+        self._kept = GrowingColumns(expected_posts, np.uint32, np.uint64, np.uint64, np.bool_, np.int32)
+        self._latest: list[pa.Table] = []  # the posts of the latest time so far
 
-    def update(self, first_row: int, posts: pa.Table) -> None:
-        rows = slice(first_row, first_row + len(posts))
+    def update(self, piece: Piece) -> None:
+        posts, first_row = piece.table, self._kept.rows
         ids, reposted_ids = whole(posts["id"]), whole(posts["repost_post_id"])
-        self._platforms[rows] = platforms = hash_rows(posts["platform"])
-        self._names_post[rows] = flags(reposted_ids.is_valid())
-        self._ids[rows] = hash_rows(pc.coalesce(reposted_ids, ids), start=platforms + np.uint64(1))
-        self._texts[rows] = self._text_keys(whole(posts["text"]), platforms, rows)
-        self._order[rows] = first_row + _by_time_and_id(posts["created_at"], ids)
+        platforms = hash_rows(posts["platform"])
+        id_keys = hash_rows(pc.coalesce(reposted_ids, ids), start=platforms + np.uint64(1))
+        rows = np.arange(first_row, first_row + len(posts))
+        self._kept.append(
+            platforms, id_keys, _text_keys(piece, platforms, id_keys), flags(reposted_ids.is_valid()), rows
+        )
+        # Ids that are numbers go by value, so that 9 comes before 10.
+        digits = lengths(ids) * is_number(ids)
+        self._put_in_order(pa.table({"time": posts["created_at"], "digits": digits, "id": ids, "row": rows}))
 
-    @cached_property
-    def shares(self) -> tuple[SharedPosts, Array]:
-        """Return the posts in order, and their rows in the corpus. Use it after the last day is read."""
-        order = self._order
-        keys = self._keys()[order]
-        del self._platforms, self._ids, self._texts
-        return SharedPosts(_numbered(keys), self._authors[order], self._reposted[order]), order
+    def shares(self, corpus: Corpus) -> tuple[SharedPosts, Array]:
+        """Give the posts by time and id, and their rows in the corpus. Call it once: it frees the hashes."""
+        kept = _Kept(*self._kept.filled())
+        del self._kept
+        order = kept.order
+        keys = _content_keys(kept, corpus.posts.kinds == REPOST)[order]
+        del kept
+        reposted = corpus.interactions.reposted(len(order))
+        return SharedPosts(_numbered(keys), corpus.posts.authors[order], reposted[order]), order
 
-    def _keys(self) -> Array:
-        names_post = self._names_post
-        if not names_post.any():
-            return self._texts
-        # Where reposts have ids, equal text is a coincidence, unless a repost without an id copies it.
-        has_ids = np.isin(self._platforms, np.unique(self._platforms[names_post]))
-        is_copied = _is_like_one_of(self._texts, self._is_repost & ~names_post)
-        by_id = _is_like_one_of(self._ids, names_post) | (has_ids & ~is_copied)
-        return np.where(by_id, self._ids, self._texts)
-
-    def _text_keys(self, texts: pa.Array, platforms: Array, rows: slice) -> Array:
-        """Hash the words. A post without words is matched by its tags and origin, or else by its id."""
-        words = cleaned(texts)
-        keys = hash_rows(words, start=platforms)
-        wordless = np.flatnonzero(lengths(words) == 0)
-        tags = cleaned(texts.take(wordless), keep_tags=True)
-        reposted, authors = self._reposted[rows][wordless], self._authors[rows][wordless]
-        by_tags = hash_rows(tags, start=np.where(reposted == NOBODY, authors, reposted))
-        keys[wordless] = np.where(lengths(tags) > 0, by_tags, self._ids[rows][wordless])
-        return keys
+    def _put_in_order(self, posts: pa.Table) -> None:
+        """Sort a piece, together with the last posts of the one before, which may have the same time."""
+        posts = pa.concat_tables([*self._latest, posts])
+        places = pc.sort_indices(posts, [(name, "ascending") for name in posts.column_names])
+        _Kept(*self._kept.filled()).order[-len(posts) :] = integers(posts["row"].take(places))
+        self._latest = [posts.filter(pc.equal(posts["time"], posts["time"][-1]))]
 
 
-def _by_time_and_id(times: pa.ChunkedArray, ids: pa.Array) -> Array:
-    """Ids that are numbers go by value, so that 9 comes before 10."""
-    table = pa.table({"time": times, "digits": lengths(ids) * is_number(ids), "id": ids})
-    return integers(pc.sort_indices(table, [(name, "ascending") for name in table.column_names])).astype(int)
+def _content_keys(kept: _Kept, is_repost: Array) -> Array:
+    """Choose for each post the hash that it is grouped by: that of an id, or that of its text."""
+    if not kept.names_post.any():
+        return kept.texts
+    # Where reposts have ids, equal text is a coincidence, unless a repost without an id copies it.
+    has_ids = np.isin(kept.platforms, np.unique(kept.platforms[kept.names_post]))
+    is_copied = _is_like_one_of(kept.texts, is_repost & ~kept.names_post)
+    by_id = _is_like_one_of(kept.ids, kept.names_post) | (has_ids & ~is_copied)
+    return np.where(by_id, kept.ids, kept.texts)
+
+
+def _text_keys(piece: Piece, platforms: Array, id_keys: Array) -> Array:
+    """Hash the words. A post without words is matched by its tags and origin, or else by its id."""
+    texts = whole(piece.table["text"])
+    words = cleaned(texts)
+    keys = hash_rows(words, start=platforms)
+    wordless = np.flatnonzero(lengths(words) == 0)
+    tags = cleaned(texts.take(wordless), keep_tags=True)
+    origins = np.where(piece.reposted == NOBODY, piece.authors, piece.reposted)[wordless]
+    keys[wordless] = np.where(lengths(tags) > 0, hash_rows(tags, start=origins), id_keys[wordless])
+    return keys
 
 
 def _is_like_one_of(hashes: Array, chosen: Array) -> Array:
@@ -116,7 +123,7 @@ def _numbered(hashes: UInt64s) -> Int32s:
 
 
 def cleaned(texts: Column, keep_tags: bool = False) -> pa.Array:
-    """Lowers the case and drops `RT @name`, mentions, hashtags and extra spaces (Pena et al., section 3.5).
+    """Lower the case and drop `RT @name`, mentions, hashtags and extra spaces (Pena et al., section 3.5).
 
     A post and its copies then have the same text. Links stay: words above another link are other content.
 
@@ -144,7 +151,7 @@ def _clean(offsets: Int32s, data: Bytes, keep_tags: bool) -> tuple[Int32s, Bytes
 
 @kernel
 def _copy_words(text: Bytes, keep_tags: bool, kept: Bytes) -> int:
-    """Returns the length of the copy. It has no branches, which the processor would often mispredict."""
+    """Return the length of the copy. It has no branches, which the processor would often mispredict."""
     length, after_blank, in_tag = np.uint64(0), True, False
     for at in range(len(text)):
         byte = _FOLDED[text[at]]

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from riftwatch.method.accounts.interactions import NOBODY
 from riftwatch.posts.schema import TIME
 from riftwatch.support.array_types import Array
 from riftwatch.support.compiled import Ragged
-from riftwatch_batch.cascades.grouping import Contents
 from riftwatch_batch.cascades.measures import NO_SIDE, Spread, Trees, measure_spread, measure_trees
-from riftwatch_batch.cascades.parents import NOBODY, Forest, attribute_parents
+from riftwatch_batch.cascades.parents import Forest, SharedPosts, attribute_parents
 from riftwatch_batch.corpus import REPOST, Corpus
 
 
@@ -56,10 +56,10 @@ class Inferred:
         return pa.array(list(self.corpus.debate.sides)).take(pa.array(sides, mask=sides == NO_SIDE))
 
 
-def infer(corpus: Corpus, sides: Array, contents: Contents, contacts: Ragged) -> Inferred:
-    shares, rows = contents.shares
+def infer(corpus: Corpus, shares: SharedPosts, rows: Array, contacts: Ragged) -> Inferred:
+    """Infer the trees. `rows` has the row in the corpus of each of the `shares`."""
     forest = attribute_parents(shares, contacts)
     forest = forest._replace(posts=np.where(forest.posts == NOBODY, NOBODY, rows[forest.posts]))
-    trees, node_sides = measure_trees(forest.parents), sides[forest.accounts]
+    trees, node_sides = measure_trees(forest.parents), corpus.accounts.sides[forest.accounts]
     spread = measure_spread(forest.parents, trees, node_sides, len(corpus.debate.sides))
     return Inferred(corpus, forest, node_sides, trees, spread)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from riftwatch.method.accounts.interactions import NOBODY
 from riftwatch.support.array_types import Array, Float64s, Int32s, Int64s
 from riftwatch.support.arrays import cross_table
 from riftwatch.support.compiled import kernel
-from riftwatch_batch.cascades.parents import NOBODY
 
 NO_SIDE = -1
 ENOUGH_WITH_A_SIDE = 10  # accounts in a cascade, as in the paper

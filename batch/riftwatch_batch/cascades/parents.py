@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from riftwatch.method.accounts.interactions import NOBODY
 from riftwatch.support.array_types import Array, Int32s
 from riftwatch.support.arrays import distinct
 from riftwatch.support.compiled import Ragged, kernel
 
-NOBODY = -1
 # Looking a sharer up among an account's contacts costs about as much as checking this many contacts.
 _SEARCH_COST = 8
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
+from riftwatch.method.accounts.interactions import NOBODY
 from riftwatch.posts.days import time_zone
 from riftwatch.present.charts import GREY, Chart, Series, colour_key, scatter, side_colour
 from riftwatch.present.findings.phrases import counted, long_date, percent
@@ -12,7 +13,6 @@ from riftwatch.support.array_types import Array
 from riftwatch_batch.cascades.drawing import draw_tree
 from riftwatch_batch.cascades.inference import Inferred
 from riftwatch_batch.cascades.measures import NO_SIDE
-from riftwatch_batch.cascades.parents import NOBODY
 from riftwatch_batch.report import Figure, Headline, Section, Table
 
 TITLE = "Inferred cascades"

@@ -1,14 +1,14 @@
 """The network analyses of a store's posts."""
 
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from riftwatch.debate.file import Debate
 from riftwatch.posts.schema import MILLION
-from riftwatch.support.array_types import Array
-from riftwatch_batch.corpus import QUOTE, Corpus
-from riftwatch_batch.network.findings import figures
+from riftwatch_batch.corpus import QUOTE, Corpus, Piece
 from riftwatch_batch.network.graph import Mentions, mutual_accounts
 from riftwatch_batch.network.naming import Grouping
 from riftwatch_batch.network.report import network_sections
@@ -18,46 +18,29 @@ from riftwatch_batch.network.study import Background, NetworkOptions, Study
 from riftwatch_batch.network.text_readers import AfinnSums, SeedHashtags, afinn_scores
 from riftwatch_batch.report import Section
 
-_DEFAULTS = NetworkOptions()
-
 
 class NetworkResult(NamedTuple):
     communities: pa.Table  # account, community, side, in_core
-    figures: dict[str, Any]  # as `riftwatch network --json` prints them
+    mentions: pa.Table  # source, target, weight, source_side, target_side
     sections: list[Section]
-    sides: Grouping  # two names or none, and for each of `Corpus.accounts` a place among them or -1
-    core: Array  # account numbers
-    core_links: pa.Table  # source, target, links, source_side, target_side
 
 
 class NetworkReader:
-    """A `DayReader` that collects the hashtags and AFINN scores for the network analyses."""
+    """A `TextReader` that collects the hashtags and AFINN scores for the network analyses."""
 
-    def __init__(self, corpus: Corpus, options: NetworkOptions = _DEFAULTS) -> None:
-        posts = len(corpus.posts.authors)
-        self.hashtags = SeedHashtags(corpus.debate, posts)
-        self.afinn = AfinnSums(posts) if options.scoring == "afinn" else None
+    def __init__(self, debate: Debate, options: NetworkOptions) -> None:
+        self.options, self.hashtags = options, SeedHashtags(debate)
+        self.afinn = AfinnSums() if options.scoring == "afinn" else None
         self._parts = [part for part in (self.hashtags, self.afinn) if part]
         self.columns = [column for part in self._parts for column in part.columns]
 
-    def update(self, first_row: int, posts: pa.Table) -> None:
+    def update(self, piece: Piece) -> None:
         for part in self._parts:
-            part.update(first_row, posts)
+            part.update(piece.table)
 
 
-def analyse_network(
-    corpus: Corpus,
-    previous: pa.Table | None = None,
-    options: NetworkOptions = _DEFAULTS,
-    reader: NetworkReader | None = None,
-) -> NetworkResult:
-    """Analyse the mention network of a corpus.
-
-    `previous` is last night's `communities`. A `reader` that has already seen the corpus saves a pass over
-    it.
-    """
-    if reader is None:
-        corpus.scan([reader := NetworkReader(corpus, options)])
+def analyse_network(corpus: Corpus, reader: NetworkReader, previous: pa.Table | None = None) -> NetworkResult:
+    """`reader` must have been given the corpus's posts. `previous` is last night's `communities` table."""
     interactions, accounts, side_names = corpus.interactions, corpus.accounts, list(corpus.debate.sides)
     kept = interactions.kinds != QUOTE
     posts = interactions.posts[kept]
@@ -70,23 +53,24 @@ def analyse_network(
     if reader.afinn:
         mutual = mutual_accounts(mentions.counts())
         inside = np.isin(mentions.sources, mutual) & np.isin(mentions.targets, mutual)
-        mentions = mentions._replace(scores=afinn_scores(reader.afinn.sums[posts], inside))
+        mentions = mentions._replace(scores=afinn_scores(reader.afinn.of_posts()[posts], inside))
     by_hashtag = reader.hashtags.of_accounts(corpus.posts.authors, mentions.nodes)
     background = Background(Grouping(side_names, accounts.sides), Grouping(side_names, by_hashtag), previous)
-    study = Study(accounts.names, mentions, options, background)
-    sections = network_sections(study, [posts_table(corpus)], figures_over_time(study, corpus, posts))
-    return NetworkResult(study.table(), figures(study), sections, study.sides, study.core, _core_links(study))
+    study = Study(accounts.names, mentions, reader.options, background)
+    sections = network_sections(
+        study, [posts_table(corpus)], partial(figures_over_time, study, corpus, posts)
+    )
+    return NetworkResult(study.table(), _core_links(study), sections)
 
 
 def _core_links(study: Study) -> pa.Table:
     pairs = study.core_counts.tocoo()
-    # As dictionaries, so that a name is held once however many links it has.
-    names, sides = study.names.take(study.core), study.of_core(study.sides).labels().dictionary_encode()
+    names, sides = study.names.take(study.core), study.of_core(study.sides).labels()
     return pa.table(
         {
-            "source": pa.DictionaryArray.from_arrays(pairs.row, names),
-            "target": pa.DictionaryArray.from_arrays(pairs.col, names),
-            "links": pairs.data,
+            "source": names.take(pairs.row),
+            "target": names.take(pairs.col),
+            "weight": pairs.data.astype(np.int64),
             "source_side": sides.take(pairs.row),
             "target_side": sides.take(pairs.col),
         }

@@ -43,9 +43,8 @@ class Study:
     options: NetworkOptions = field(default_factory=NetworkOptions)
     background: Background = field(default_factory=Background)
 
-    @cached_property
-    def counts(self) -> Matrix:
-        return self.mentions.counts()
+    def __post_init__(self) -> None:
+        self.counts = self.mentions.counts()
 
     @cached_property
     def accounts(self) -> Array:

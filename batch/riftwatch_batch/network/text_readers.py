@@ -27,20 +27,24 @@ class AfinnSums:
 
     columns = ("text", "language", "platform")
 
-    def __init__(self, posts: int) -> None:
+    def __init__(self) -> None:
         lexicon = afinn_111()
         self._words, self._ratings = pa.array(list(lexicon)), np.array([*lexicon.values(), 0])
         self._english = Scorer(Debate("afinn", {}))
-        self.sums = np.zeros((posts, 2), np.float32)
+        self._sums = [np.zeros((0, 2), np.float32)]
 
-    def update(self, first_row: int, posts: pa.Table) -> None:
+    def update(self, posts: pa.Table) -> None:
         is_english = self._english.covers(posts)[:, None]
         sums = self.of(as_scored(posts)["text"])
-        self.sums[first_row : first_row + len(posts)] = np.where(is_english, sums, np.nan)
+        self._sums.append(np.where(is_english, sums, np.nan).astype(np.float32))
+
+    def of_posts(self) -> Array:
+        return np.concatenate(self._sums)
 
     def of(self, texts: Column) -> Array:
-        """
-        >>> AfinnSums(0).of(pa.array(["Good, 'good' and BAD @evil", ""])).tolist()
+        """Give each text's positive and negative sum.
+
+        >>> AfinnSums().of(pa.array(["Good, 'good' and BAD @evil", ""])).tolist()
         [[6, 3], [0, 0]]
         """
         plain = pc.replace_substring_regex(pc.utf8_lower(whole(texts)), _NOT_WORDS, " ")
@@ -66,21 +70,21 @@ class SeedHashtags:
 
     columns = ("hashtags",)
 
-    def __init__(self, debate: Debate, posts: int) -> None:
+    def __init__(self, debate: Debate) -> None:
         owners = {tag: number for number, side in enumerate(debate.sides.values()) for tag in side.hashtags}
         self._tags, self._owners = pa.array(list(owners), pa.string()), np.array([*owners.values(), NONE])
         self._side_count = len(debate.sides)
-        self._of_posts = np.full(posts, NONE, np.int8)
+        self._of_posts = [np.zeros(0, np.int8)]
 
-    def update(self, first_row: int, posts: pa.Table) -> None:
+    def update(self, posts: pa.Table) -> None:
         tags = whole(posts["hashtags"])
         owners = self._owners[integers(pc.index_in(tags.flatten(), self._tags).fill_null(-1))]
         votes = confusion(integers(pc.list_parent_indices(tags)), owners, len(posts), self._side_count)
-        self._of_posts[first_row : first_row + len(posts)] = plurality(votes)
+        self._of_posts.append(plurality(votes).astype(np.int8))
 
     def of_accounts(self, authors: Array, accounts: int) -> Array:
         """The most frequent side of each account's posts."""
-        return plurality(confusion(authors, self._of_posts, accounts, self._side_count))
+        return plurality(confusion(authors, np.concatenate(self._of_posts), accounts, self._side_count))
 
 
 def plurality(votes: Array) -> Array:

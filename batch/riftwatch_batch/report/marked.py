@@ -3,15 +3,12 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-import pyarrow as pa
-
 from riftwatch.analysis.subjects import Days, Subjects, subjects_of_each
 from riftwatch.posts.days import from_date, to_date
 from riftwatch.posts.periods import periods_between
 from riftwatch.present.findings.debate import Findings
 from riftwatch.results import Results
 from riftwatch.store import Store
-from riftwatch.store.log import Snapshot
 
 
 class MarkedPeriod(NamedTuple):
@@ -19,10 +16,14 @@ class MarkedPeriod(NamedTuple):
     subjects: Subjects
 
 
-def marked_periods(
-    store: Store, results: Results, snapshot: Snapshot | None = None, accounts: pa.Table | None = None
-) -> list[MarkedPeriod]:
-    """List each side's surges and periods of high l, oldest first. A week that is both is listed once."""
+def marked_periods(store: Store, results: Results) -> list[MarkedPeriod]:
+    reasons = marked_days(results)
+    found = subjects_of_each(store, list(reasons))
+    return [MarkedPeriod(why, found[days]) for days, why in reasons.items()]
+
+
+def marked_days(results: Results) -> dict[Days, list[str]]:
+    """List each side's surges and periods of high l, oldest first, with the reasons why each is marked."""
     reasons: dict[Days, list[str]] = defaultdict(list)
     for side in Findings(results).sides:
         for surge in side.surges:
@@ -33,5 +34,4 @@ def marked_periods(
             reasons[days if days in reasons else days._replace(by="l")].append(
                 f"Marked for its high l. Compared with the other {side.unit}s: {period.change}."
             )
-    found = subjects_of_each(store, sorted(reasons, key=lambda days: days.first_day), snapshot, accounts)
-    return [MarkedPeriod(reasons[days], subjects) for days, subjects in found.items()]
+    return {days: reasons[days] for days in sorted(reasons, key=lambda days: days.first_day)}

@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from riftwatch.debate.topics import Topics
-from riftwatch.posts.days import WEEK_DAYS, Calendar, from_date, monday_of
+from riftwatch.posts.days import WEEK_DAYS, from_date, monday_of
 from riftwatch.score.vocabulary import plurals
 from riftwatch.support.array_types import Array, Column
 from riftwatch.support.arrays import flags, integers
 from riftwatch.support.compiled import whole
-from riftwatch_batch.corpus import Corpus, Period
+from riftwatch_batch.corpus import Period, Piece
 
 TOP_HASHTAGS = 100
 HASHTAGS, POSTS = "top hashtags", "posts"
@@ -65,27 +65,24 @@ class Use(NamedTuple):
 
 
 class TopicCounter:
-    """A `DayReader`. It holds the hashtags of one week at a time."""
+    """A `TextReader` that counts each side's uses of each topic. It holds one week's hashtags at a time."""
 
     columns = ("text", "hashtags")
 
-    def __init__(self, corpus: Corpus, topics: Topics) -> None:
-        self._corpus, self._topics = corpus, topics
-        self._calendar = Calendar(corpus.debate.timezone)
+    def __init__(self, topics: Topics) -> None:
+        self._topics = topics
         self._uses: list[Use] = []
         self._monday = 0
         self._posts: Counter[int] = Counter()  # by side
         self._matches: Counter[tuple[str, int]] = Counter()  # by topic and side
         self._hashtags: list[pa.Table] = []
 
-    def update(self, first_row: int, posts: pa.Table) -> None:
-        monday = monday_of(self._calendar.day_of(int(self._corpus.posts.times_us[first_row])))
-        if monday != self._monday:
+    def update(self, piece: Piece) -> None:
+        if (monday := monday_of(piece.day)) != self._monday:
             self._close_week()
             self._monday = monday
-        sides = self._corpus.accounts.sides[self._corpus.posts.authors[first_row : first_row + len(posts)]]
-        placed = sides >= 0
-        sides, posts = sides[placed], posts.filter(placed)
+        has_side = piece.sides >= 0
+        sides, posts = piece.sides[has_side], piece.table.select(self.columns).filter(has_side)
         texts, lists = posts["text"], whole(posts["hashtags"])
         self._posts.update(dict(enumerate(np.bincount(sides).tolist())))
         for topic, words in self._topics.items():

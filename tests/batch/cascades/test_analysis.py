@@ -2,6 +2,8 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -13,11 +15,12 @@ from hypothesis import strategies as st
 
 from helpers import run_files, tweet, write_posts, write_tweets
 from riftwatch.errors import RiftwatchError
+from riftwatch.posts import sorted_day
 from riftwatch_batch.cascades import analyse_cascades, load_followers
 from riftwatch_batch.cascades.grouping import cleaned
 from riftwatch_batch.cascades.measures import measure_spread, measure_trees
 from riftwatch_batch.report import write_sections
-from riftwatch_testbed.stored_corpus import corpus_of
+from riftwatch_testbed.stored_corpus import reading_of
 
 SIDES = {"ann": 0, "amy": 0, "bob": 1}
 # ann → amy → bob → cy, once each has mentioned the one before; and ann → dee.
@@ -38,16 +41,18 @@ def minute_by_minute(lines):
 
 @pytest.fixture
 def analyse(tmp_path):
-    def of(posts, write=write_posts, followers=None, **options):
+    def of(posts, write=write_posts, followers=None):
         folder = Path(mkdtemp(dir=tmp_path))
         with suppress(RiftwatchError):  # the posts are stored, though too few to match both sides' seeds
             run_files(folder / "store", write(folder / "posts", posts))
-        corpus = corpus_of(folder / "store")
+        reading = reading_of(folder / "store")
+        corpus = reading.corpus
         sides = np.array([SIDES.get(name, -1) for name in corpus.accounts.names.to_pylist()])
         if followers:
             (folder / "followers").write_text(followers)
             followers = load_followers(folder / "followers")
-        return analyse_cascades(corpus, sides, followers, **options)
+        corpus = replace(corpus, accounts=corpus.accounts._replace(sides=sides))
+        return analyse_cascades(corpus, reading.texts.contents, followers)
 
     return of
 
@@ -80,11 +85,13 @@ def test_grouping_by_text(analyse, lines, expected):
     assert shapes(analyse(minute_by_minute(lines))) == expected
 
 
-def test_equal_times_go_by_id_whatever_the_order_of_rows(analyse):
+def test_equal_times_go_by_id_whatever_the_order_of_rows_and_the_size_of_a_piece(analyse, monkeypatch):
     posts = [(7 + n, f"u{n}", "2021-03-01T10:00:00Z", f"@u{n - 1} same words") for n in range(8)]
     found = analyse(posts)
     assert shapes(found) == [("u0", 8, 7)]
     assert analyse(posts[::-1]) == found
+    monkeypatch.setattr(sorted_day, "PIECE_POSTS", 3)
+    assert analyse(posts) == found
 
 
 ANN, AMY, BOB = ("1", "Ann"), ("2", "amy"), ("3", "bob")
@@ -143,8 +150,8 @@ def test_too_little_data_is_said_and_is_never_zero(analyse):
 
 
 def test_sections_name_nobody_unless_asked(simulated, tmp_path):
-    corpus = corpus_of(simulated.store)
-    found = analyse_cascades(corpus, corpus.accounts.sides)
+    reading = reading_of(simulated.store)
+    found = analyse_cascades(reading.corpus, reading.texts.contents)
     for names, sections in ((False, found.sections), (True, found.sections_with_names)):
         page = write_sections(tmp_path, "", "", sections, {}).read_text()
         assert ("sim_" in page) == names
@@ -165,5 +172,5 @@ def test_a_measure_that_hardly_varies_gets_no_chart_of_one_dot(analyse):
 
 
 def test_a_period_without_posts(simulated):
-    corpus = corpus_of(simulated.store, 0, 1)
-    assert len(analyse_cascades(corpus, corpus.accounts.sides).table) == 0
+    reading = reading_of(simulated.store, until=date(1970, 1, 2))
+    assert len(analyse_cascades(reading.corpus, reading.texts.contents).table) == 0

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from riftwatch.method.accounts.interactions import NOBODY
 from riftwatch_batch.cascades.measures import measure_trees
-from riftwatch_batch.cascades.parents import NOBODY, SharedPosts, attribute_parents, contact_lists
+from riftwatch_batch.cascades.parents import SharedPosts, attribute_parents, contact_lists
 
 
 def attributed(shares, links, accounts):

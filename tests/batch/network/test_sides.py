@@ -1,5 +1,8 @@
 """Finding, refusing, extending and naming sides."""
 
+import re
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -14,7 +17,7 @@ from riftwatch_batch.network.naming import Grouping
 from riftwatch_batch.network.report.communities import agreement
 from riftwatch_batch.network.study import Background, Study
 from riftwatch_testbed.planted_networks import planted, shuffled, study_of, with_repeats
-from riftwatch_testbed.stored_corpus import corpus_of
+from riftwatch_testbed.stored_corpus import reading_of
 
 
 def accuracy(truth, sides):
@@ -83,16 +86,20 @@ def test_sides_that_are_not_the_debates_are_not_named_after_it():
 
 @pytest.mark.parametrize("scoring", ["targeted", "afinn"])
 def test_a_store_gives_the_sides_of_its_stance(simulated, scoring):
-    corpus = corpus_of(simulated.store)
-    result = analyse_network(corpus, options=NetworkOptions(scoring=scoring))
-    assert list(result.sides.names) == list(corpus.debate.sides)
-    assert accuracy(corpus.accounts.sides, result.sides.groups) > 0.9
-    assert result.figures["links"] == (corpus.interactions.kinds != QUOTE).sum()
+    reading = reading_of(simulated.store, network=NetworkOptions(scoring=scoring))
+    corpus, result = reading.corpus, analyse_network(reading.corpus, reading.texts.network)
+    camps = Grouping.recorded(result.communities, "side", corpus.accounts.names)
+    assert accuracy(corpus.accounts.sides, camps.groups) > 0.9
+    assert re.search(
+        "two camps: {}, .* and {}, ".format(*corpus.debate.sides), result.sections[1].sentences[0]
+    )
+    assert f"{(corpus.interactions.kinds != QUOTE).sum():,} links" in result.sections[0].sentences[1]
     assert not any(section.too_little for section in result.sections)
 
 
 def test_a_period_without_posts_says_so(simulated):
-    result = analyse_network(corpus_of(simulated.store, 0, 1))
+    reading = reading_of(simulated.store, until=date(1970, 1, 2))
+    result = analyse_network(reading.corpus, reading.texts.network)
     assert len(result.communities) == 0
     assert "no core" in result.sections[0].too_little
 
@@ -110,10 +117,10 @@ def test_the_papers_own_network(shared):
 
 
 def test_the_parties_of_congress(shared, corpus_store):
-    corpus = corpus_of(corpus_store("congress"))
-    result = analyse_network(corpus)
+    reading = reading_of(corpus_store("congress"))
+    corpus, result = reading.corpus, analyse_network(reading.corpus, reading.texts.network)
     assert core_accuracy(result.communities, shared / "data/congress/labels.csv") >= 0.95
     talk = corpus.interactions
     mentions = Mentions(len(corpus.accounts.names), talk.sources, talk.targets, talk.scores)
     assert not study_of(shuffled(mentions)).sides.names
-    assert not study_of(shuffled(mentions.among(result.core))).sides.names
+    assert not study_of(shuffled(study_of(mentions).core_mentions)).sides.names

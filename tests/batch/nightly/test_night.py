@@ -4,7 +4,7 @@ import re
 import shutil
 import threading
 import time
-from datetime import date
+from datetime import date, timedelta
 
 import networkx as nx
 import pandas as pd
@@ -18,22 +18,19 @@ from riftwatch import RiftwatchError
 from riftwatch.analysis.comparison.study import Study
 from riftwatch.analysis.export.tables import read_table
 from riftwatch.analysis.export.writers import write_file
-from riftwatch.posts.days import from_date
 from riftwatch.posts.schema import POSTS, TARGET_KINDS, Batch
 from riftwatch.present.findings.assessment import assess
 from riftwatch.settings import Settings
 from riftwatch.store import Store, generations
 from riftwatch.store.compaction import compact
 from riftwatch.store.nights import TABLES
-from riftwatch.support.progress import unwatched
-from riftwatch_batch.corpus import Period
 from riftwatch_batch.nightly import Request, folders, job, run_nightly
-from riftwatch_batch.nightly.analyses import read_snapshot
 from riftwatch_batch.report.marked import marked_periods
 from riftwatch_batch.report.page import NightlyPart, render_report, write_report
 from riftwatch_stream.feeds.session import Session
 from riftwatch_stream.monitor.monitor import Monitor
 from riftwatch_stream.worker.commit import StoreOutlet
+from riftwatch_testbed.stored_corpus import reading_of
 from saved_figures import compare, read_rows
 
 
@@ -58,10 +55,10 @@ def tables(store):
 
 def test_the_corpus_is_what_export_gives_for_the_period(simulated):
     store, reader = Store.open(simulated.store), riftwatch.open_store(simulated.store)
-    first = from_date(store.results().overview.first.date()) + 9
-    results, corpus, *_ = read_snapshot(store, store.log.snapshot(), Period(first, first + 4), unwatched)
-    assert results.weeks == store.results().weeks
-    start, talk = pd.Timestamp(first, unit="D", tz="UTC"), corpus.interactions
+    first = store.results().overview.first.date() + timedelta(9)
+    reading = reading_of(simulated.store, since=first, until=first + timedelta(4))
+    assert reading.results.weeks == store.results().weeks
+    start, corpus, talk = pd.Timestamp(first, tz="UTC"), reading.corpus, reading.corpus.interactions
     exported = reader.interactions()
     exported = exported[exported["created_at"].between(start, start + pd.Timedelta(days=5), "left")]
     ids = pa.concat_tables(posts for _, posts in corpus.days(["id"]))["id"]

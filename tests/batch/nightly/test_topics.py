@@ -12,12 +12,10 @@ from riftwatch.debate.file import parse_debate
 from riftwatch.debate.topics import DISASTERS
 from riftwatch.posts.days import from_date
 from riftwatch.score.vocabulary import words_with_valence
-from riftwatch.store import Store
-from riftwatch.support.progress import unwatched
 from riftwatch_batch.corpus import Period
-from riftwatch_batch.nightly.analyses import read_snapshot
-from riftwatch_batch.topics.counting import HASHTAGS, POSTS, TopicCounter, Use, compare_weeks
+from riftwatch_batch.topics.counting import HASHTAGS, POSTS, Use, compare_weeks
 from riftwatch_batch.topics.section import topics_section
+from riftwatch_testbed.stored_corpus import reading_of
 
 MONDAY = from_date(date(2021, 3, 1))
 WITH_TOPIC = parse_debate(TOML + 'topics.insults = ["Idiot", "mat"]')
@@ -32,9 +30,7 @@ def test_shares_of_a_week(tmp_path):
         ("4", "ann", "2021-03-08T00:00:00Z", "a flood"),
     ]
     run_files(tmp_path / "store", write_posts(tmp_path / "a.csv", posts))
-    store = Store.open(tmp_path / "store")
-    _, corpus, *_ = read_snapshot(store, store.log.snapshot(), Period(), unwatched)
-    corpus.scan([counter := TopicCounter(corpus, {"water": ("flood",)})])
+    counter = reading_of(tmp_path / "store", {"water": ("flood",)}).texts.topics
     assert {use[1:4]: use.share for use in counter.snapshot()} == {
         (POSTS, 0, MONDAY): 1 / 2,
         (HASHTAGS, 0, MONDAY): 1 / 100,

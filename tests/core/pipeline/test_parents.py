@@ -15,7 +15,7 @@ from riftwatch.posts.schema import POSTS, Batch
 from riftwatch.reading import parse_json_lines
 from riftwatch.settings import Settings
 from riftwatch.store import Store
-from riftwatch_testbed.stored_corpus import corpus_of
+from riftwatch_testbed.stored_corpus import reading_of
 
 HEADER = ("id", "author", "created_at", "text", "reply_post_id", "quote_post_id", "author_id")
 
@@ -62,7 +62,7 @@ def test_replies_and_quotes_reach_the_author_and_a_deleted_author_is_no_account(
     assert results.posts().query("author.isna()")["id"].tolist() == ["g"]
     assert Store.open(tmp_path / "store").results().activity["posts"].to_numpy().sum() == len(THREAD)
 
-    corpus = corpus_of(tmp_path / "store")
+    corpus = reading_of(tmp_path / "store").corpus
     ids = [id for _, posts in corpus.days(["id"]) for id in posts["id"].to_pylist()]
     assert sorted(ids[row] for row in corpus.interactions.posts) == ["b", "c", "d", "e"]
     assert corpus.posts.authors[corpus.interactions.posts].tolist() == corpus.interactions.sources.tolist()

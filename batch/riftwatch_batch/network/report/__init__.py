@@ -1,6 +1,7 @@
 """The report's sections on the network. They name no account."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,9 +19,12 @@ _LIBRARIES = ("riftwatch", "numpy", "scipy", "igraph")
 
 
 def network_sections(
-    study: Study, posts: Sequence[Table] = (), over_time: Sequence[Figure] = ()
+    study: Study, posts: Sequence[Table] = (), over_time: Callable[[], list[Figure]] = list
 ) -> list[Section]:
-    return [*_core_sections(study, posts, over_time), controversy_section(study)]
+    """Build the sections. The controversy scores do not need the core, so another thread computes them."""
+    with ThreadPoolExecutor(1) as beside:
+        controversy = beside.submit(controversy_section, study)
+        return [*_core_sections(study, posts, over_time()), controversy.result()]
 
 
 def _core_sections(study: Study, posts: Sequence[Table], over_time: Sequence[Figure]) -> list[Section]:

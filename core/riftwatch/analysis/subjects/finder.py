@@ -13,10 +13,10 @@ import pyarrow as pa
 from riftwatch.analysis.explain.explanation import require_side
 from riftwatch.analysis.explain.ranking import FigureName
 from riftwatch.analysis.stop_words import STOP_WORDS
-from riftwatch.analysis.subjects import authors, uses
+from riftwatch.analysis.subjects import uses
 from riftwatch.analysis.subjects.account_names import AccountNames
 from riftwatch.analysis.subjects.distinctive import FEWEST_ACCOUNTS, distinctive_terms
-from riftwatch.analysis.subjects.samples import Days, samples_of
+from riftwatch.analysis.subjects.samples import Days, Sample, Sampler
 from riftwatch.errors import RiftwatchError
 from riftwatch.posts.days import WEEK_DAYS
 from riftwatch.store import Store
@@ -56,32 +56,39 @@ def subjects_of(store: Store, side: str, first_day: date, last_day: date, by: Fi
     return subjects_of_each(store, [days])[days]
 
 
-def subjects_of_each(
-    store: Store, wanted: Sequence[Days], snapshot: Snapshot | None = None, accounts: pa.Table | None = None
-) -> dict[Days, Subjects]:
-    """Answer several questions in one pass. By default, sides are those of the published `accounts`."""
+def subjects_of_each(store: Store, wanted: Sequence[Days]) -> dict[Days, Subjects]:
+    """Answer several questions in one pass, with the sides of the published `accounts`."""
     if not wanted:
         return {}
-    snapshot = snapshot or store.log.snapshot()
-    accounts = store.derived.table("accounts") if accounts is None else accounts
-    view = store.view(snapshot)
-    names = AccountNames(accounts["account"], store.settings, snapshot.tombstones)
-    found = {}
-    for sample in samples_of(view, authors.AuthorFinder(accounts), wanted):
+    snapshot = store.log.snapshot()
+    finder = SubjectFinder(store, snapshot, store.derived.table("accounts"), wanted)
+    finder.sampler.read(store.view(snapshot))
+    return {days: finder.found[days] for days in wanted}
+
+
+class SubjectFinder:
+    """Fills `found` as its `sampler` is given posts."""
+
+    def __init__(self, store: Store, snapshot: Snapshot, accounts: pa.Table, wanted: Sequence[Days]) -> None:
+        self._folder = store.folder
+        self._names = AccountNames(accounts["account"], store.settings, snapshot.tombstones)
+        self.sampler = Sampler(accounts, wanted, self._find)
+        self.found: dict[Days, Subjects] = {}
+
+    def _find(self, sample: Sample) -> None:
         terms = _terms(sample.posts)
-        private = names.among([term.text for term in terms])
+        private = self._names.among([term.text for term in terms])
         terms = [term for term in terms if term.text not in private]
         inside, writers = flags(sample.posts["inside"]), integers(sample.posts["account"])
-        found[sample.days] = Subjects(
+        self.found[sample.days] = Subjects(
             sample.days,
             hashtags=[term for term in terms if term.text.startswith("#")][:MOST_LISTED],
             words=[term for term in terms if not term.text.startswith("#")][:MOST_LISTED],
             accounts=len(distinct(writers[inside])),
             accounts_around=len(distinct(writers[~inside])),
             is_sampled=sample.is_cut,
-            command=explain_command(store.folder, sample.days),
+            command=explain_command(self._folder, sample.days),
         )
-    return {days: found[days] for days in wanted}
 
 
 def explain_command(store: Path, days: Days) -> str:

@@ -1,6 +1,6 @@
 """Collects the posts that a side wrote itself, in some days and in the time around them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 from riftwatch.analysis.explain.ranking import FigureName
 from riftwatch.analysis.subjects import authors, uses
 from riftwatch.posts.days import from_date
-from riftwatch.store.view import PostView
+from riftwatch.store.view import EVER, PostView
 from riftwatch.support.arrays import flags, integers
 
+COLUMNS = tuple(dict.fromkeys([*authors.COLUMNS, *uses.COLUMNS, "kind"]))
 LEAST_DAYS_AROUND = 14  # at each end; a longer period is compared with its own length
 MOST_POSTS = 60_000  # for one comparison
 _HASH_BITS = (1 << 40) - 1  # of a post's rank; they depend on nothing but its content
@@ -50,7 +51,7 @@ class Sample:
         self.posts = self._SCHEMA.empty_table().append_column("inside", pa.array([], pa.bool_()))
 
     def add(self, day: int, posts: pa.Table) -> None:
-        posts = posts.filter(pc.equal(posts["side"], self.days.side)).select(self._SCHEMA.names)
+        posts = posts.select(self._SCHEMA.names).filter(pc.equal(posts["side"], self.days.side))
         inside = pa.repeat(day in self.days.own, len(posts))
         self.posts = pa.concat_tables([self.posts, posts.append_column("inside", inside)])
         if len(self.posts) > 2 * MOST_POSTS:
@@ -67,18 +68,30 @@ class Sample:
         return self
 
 
-def samples_of(view: PostView, finder: authors.AuthorFinder, wanted: Sequence[Days]) -> Iterator[Sample]:
-    """Yield each sample as soon as its days have passed, so that few are in memory at once."""
-    waiting = sorted(
-        map(Sample, dict.fromkeys(wanted)), key=lambda sample: -sample.days.with_surroundings.stop
-    )
-    first_day = min(days.with_surroundings.start for days in wanted)
-    columns = [*authors.COLUMNS, *uses.COLUMNS, "kind"]
-    for day, posts in view.days(columns, first_day, waiting[0].days.with_surroundings.stop - 1):
-        while waiting[-1].days.with_surroundings.stop <= day:
-            yield waiting.pop().trim()
-        if samples := [sample for sample in waiting if day in sample.days.with_surroundings]:
-            own_words = finder.with_authors(posts.filter(~flags(pc.equal(posts["kind"], "repost"))))
+class Sampler:
+    """Takes posts in order of time. It hands on each sample once its days have passed, to save memory."""
+
+    def __init__(self, accounts: pa.Table, wanted: Sequence[Days], hand_on: Callable[[Sample], None]) -> None:
+        self._authors, self._hand_on = authors.AuthorFinder(accounts), hand_on
+        self._waiting = sorted(
+            map(Sample, dict.fromkeys(wanted)), key=lambda sample: -sample.days.with_surroundings.stop
+        )
+
+    def update(self, day: int, posts: pa.Table) -> None:
+        self.finish(before=day)
+        if samples := [sample for sample in self._waiting if day in sample.days.with_surroundings]:
+            own_words = posts.select([*COLUMNS, "rank"]).filter(~flags(pc.equal(posts["kind"], "repost")))
+            own_words = self._authors.with_authors(own_words)
             for sample in samples:
                 sample.add(day, own_words)
-    yield from (sample.trim() for sample in waiting)
+
+    def finish(self, before: int = EVER) -> None:
+        while self._waiting and self._waiting[-1].days.with_surroundings.stop <= before:
+            self._hand_on(self._waiting.pop().trim())
+
+    def read(self, view: PostView) -> None:
+        """Take the posts from a view, of which only the days that the samples span are read."""
+        spans = [sample.days.with_surroundings for sample in self._waiting]
+        for day, posts in view.days(COLUMNS, min(span[0] for span in spans), max(span[-1] for span in spans)):
+            self.update(day, posts)
+        self.finish()

@@ -83,7 +83,7 @@ def test_a_debate_in_another_language_is_told_why_it_has_no_l(tmp_path):
 
 def test_the_papers_scoring_leaves_out_what_is_not_english():
     rows = [("good", None), ("bad", "en"), ("die war fast weg", None), ("war", "de")]
-    reader = AfinnSums(len(rows))
-    reader.update(0, table(*({"text": text, "language": tag} for text, tag in rows)).select(reader.columns))
-    scores = afinn_scores(reader.sums, np.ones(len(rows), bool))
+    reader = AfinnSums()
+    reader.update(table(*({"text": text, "language": tag} for text, tag in rows)).select(reader.columns))
+    scores = afinn_scores(reader.of_posts(), np.ones(len(rows), bool))
     np.testing.assert_array_equal(scores, [5, -5, np.nan, np.nan])
