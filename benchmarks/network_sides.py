@@ -82,7 +82,7 @@ def measure(mentions: Mentions, truth: np.ndarray) -> dict[str, float]:
     }
     known = Grouping("ab", truth[study.core])
     accuracy = {name: agreement(known, Grouping("ab", sides))[1] for name, sides in found.items()}
-    return accuracy | {"has sides": bool(study.sides.names), "more camps": study.split.has_more_camps}
+    return accuracy | {"has sides": bool(study.camps.names), "more camps": study.split.has_more_camps}
 
 
 def main() -> None:

@@ -80,7 +80,7 @@ class TextReader(Protocol):
         """Take the next posts of the period."""
 
 
-class Period(NamedTuple):
+class DayRange(NamedTuple):
     """A range of days that includes both ends."""
 
     first_day: int = -EVER
@@ -97,7 +97,7 @@ class Corpus:
     posts: Posts
     interactions: CorpusInteractions
     view: PostView
-    period: Period
+    period: DayRange
     authorless_posts: int = 0  # of the period; no analysis reads them
 
     def days(self, columns: Sequence[str]) -> Iterator[tuple[int, pa.Table]]:
@@ -136,7 +136,7 @@ class CorpusReader:
         debate: Debate,
         view: PostView,
         known: KnownAccounts,
-        period: Period,
+        period: DayRange,
         readers: Sequence[TextReader],
     ) -> None:
         self._debate, self._view, self._known, self._period = debate, view, known, period

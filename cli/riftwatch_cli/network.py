@@ -21,15 +21,16 @@ def network(
     """Find the camps and controversy scores of a table with the columns from, to and, if any, sentiment."""
     from riftwatch_batch.network import NetworkOptions
     from riftwatch_batch.network.edge_list import read_edge_list
-    from riftwatch_batch.network.findings import figures, summary
+    from riftwatch_batch.network.findings import summary
+    from riftwatch_batch.network.json_figures import json_figures
     from riftwatch_batch.network.report import write_study
-    from riftwatch_batch.network.study import Study
+    from riftwatch_batch.network.study import NetworkStudy
     from riftwatch_cli.terminal import say
 
     if out:
         out.mkdir(parents=True, exist_ok=True)  # so that a wrong folder is refused before the work
     options = NetworkOptions(seed=seed, compare_algorithms=compare_algorithms)
-    study = Study(*read_edge_list(edges, encoding), options)
-    click.echo(json.dumps(figures(study), indent=2) if as_json else "\n".join(summary(study)))
+    study = NetworkStudy(*read_edge_list(edges, encoding), options)
+    click.echo(json.dumps(json_figures(study), indent=2) if as_json else "\n".join(summary(study)))
     if out:
         say(f"Report: {write_study(study, edges.name, out).resolve()}")

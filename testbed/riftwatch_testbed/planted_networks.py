@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from riftwatch_batch.network.graph import Mentions
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.study import NetworkStudy
 
 
 def planted(sizes, links_each=12, mixing=0.15, circles=1, seed=0):
@@ -49,4 +49,6 @@ def shuffled(mentions, seed=0):
 
 
 def study_of(mentions, **settings):
-    return Study(pa.array([f"user{number:06}" for number in range(mentions.nodes)]), mentions, **settings)
+    return NetworkStudy(
+        pa.array([f"user{number:06}" for number in range(mentions.nodes)]), mentions, **settings
+    )

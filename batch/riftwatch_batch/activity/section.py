@@ -11,8 +11,8 @@ from riftwatch.present.findings.phrases import counted, listed, percent
 from riftwatch.support.array_types import Array
 from riftwatch_batch.activity.hashtags import TopHashtag
 from riftwatch_batch.corpus import Corpus
-from riftwatch_batch.network.report.parts import curves, table, tail
 from riftwatch_batch.report import Figure, Section, Table
+from riftwatch_batch.report.parts import curves, table, tail
 
 TITLE = "Accounts and hashtags"
 _BUSIEST = 0.1  # of the accounts

@@ -23,7 +23,7 @@ from riftwatch.support.small_tables import DELIMITERS, possible_headers
 
 _FOLLOWED = "followed|followee|following|follow|friend"
 _SUBJECT = "account|user|source|from|"  # the last is a bare id or screen_name
-# Headings of the account that follows, then of the one that it follows. The first pair that fits holds.
+# Headings of the account that follows, then of the one that it follows. The first pair that fits is used.
 _COLUMN_PAIRS = (
     ("follower", f"{_FOLLOWED}|target|to|{_SUBJECT}"),
     (_SUBJECT, _FOLLOWED),
@@ -49,7 +49,7 @@ def name_keys(names: pa.Array) -> UInt64s:
 
 
 def load_followers(path: Path) -> FollowerList:
-    """Reads delimited text, compressed or not, or Parquet. A row with an empty cell is no link."""
+    """Read delimited text, compressed or not, or Parquet. A row with an empty cell is no link."""
     links = [np.zeros((2, 0), np.uint64)]
     with naming(path):
         try:
@@ -125,7 +125,7 @@ def _blocks(file: TextFile) -> Iterator[bytes]:
 
 
 def _header(lines: list[bytes]) -> tuple[int, str, int, tuple[int, int]]:
-    """Returns the header's line, its delimiter, its number of cells and the places of the two columns."""
+    """Return the header's line, its delimiter, its number of cells and the places of the two columns."""
     texts = (line.decode(errors="replace").removeprefix("# ") for line in lines)
     for number, delimiter, names in possible_headers(texts, DELIMITERS + " "):
         is_prose = delimiter == " " and len(names) > 3
@@ -135,7 +135,8 @@ def _header(lines: list[bytes]) -> tuple[int, str, int, tuple[int, int]]:
 
 
 def _link_columns(names: list[str]) -> tuple[int, int] | None:
-    """
+    """Find the places of the follower's column and of the followed account's.
+
     >>> _link_columns(["", "user_id", "Follower ID"]), _link_columns(["screen_name", "friends"])
     ((2, 1), (0, 1))
     """

@@ -7,13 +7,14 @@ import pyarrow as pa
 
 from riftwatch.method.accounts.interactions import NOBODY
 from riftwatch.posts.days import time_zone
-from riftwatch.present.charts import GREY, Chart, Series, colour_key, scatter, side_colour
+from riftwatch.present.charts import GREY, Chart, colour_key, scatter, side_colour
 from riftwatch.present.findings.phrases import counted, long_date, percent
 from riftwatch.support.array_types import Array
 from riftwatch_batch.cascades.drawing import draw_tree
 from riftwatch_batch.cascades.inference import Inferred
 from riftwatch_batch.cascades.measures import NO_SIDE
 from riftwatch_batch.report import Figure, Headline, Section, Table
+from riftwatch_batch.report.parts import tail
 
 TITLE = "Inferred cascades"
 TREES_DRAWN = 4
@@ -103,11 +104,10 @@ def _varies(found: Inferred, measure: str) -> bool:
 
 def _distribution(found: Inferred, measure: str) -> Figure:
     name, meaning = _MEASURES[measure]
-    series = []
-    for label, colour, trees in _by_seed_side(found):
-        values, counts = np.unique(getattr(found.trees, measure)[trees], return_counts=True)
-        at_least = counts[::-1].cumsum()[::-1] / len(trees)
-        series.append(Series(label, colour, values, at_least, joined=True))
+    values = getattr(found.trees, measure)
+    series = [
+        tail(label, colour, values[trees], joined=True) for label, colour, trees in _by_seed_side(found)
+    ]
     title = f"{name} by the seed's side"
     chart = scatter(title, series, name, "Share with at least that", log_x=measure == "size", log_y=True)
     return Figure(title, meaning, chart, narrow=True)

@@ -65,7 +65,7 @@ def _shares_by_row(
 
 
 def _binned(found: Inferred, chosen: Array) -> Array:
-    """Cascades by the first side's share. Whole numbers keep a share such as 3/10 in its own bin."""
+    """Count cascades by the first side's share. Integer division keeps 3/10 exactly in its own bin."""
     bins = BINS * found.spread.members[chosen, 0] // found.spread.with_side[chosen]
     return np.bincount(np.minimum(bins, BINS - 1), minlength=BINS)
 

@@ -1,4 +1,4 @@
-"""Reads a table of `from,to` and an optional `sentiment`. A bad row is an error: no store keeps rejects."""
+"""Reads a table of `from,to` and an optional `sentiment`. A bad row stops it with an error."""
 
 import unicodedata
 from pathlib import Path

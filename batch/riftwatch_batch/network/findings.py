@@ -1,16 +1,15 @@
-"""A study's main results, as numbers and as plain sentences."""
+"""A network's main results as sentences, for the report and the terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from riftwatch.present.findings.phrases import counted, percent
+from riftwatch_batch.network.camps import LEAST_ASSORTATIVITY
 from riftwatch_batch.network.graph import reciprocated
 from riftwatch_batch.network.mixing import NONE
 from riftwatch_batch.network.randomisation import RandomisationTest
-from riftwatch_batch.network.sides import LEAST_ASSORTATIVITY
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.study import NetworkStudy
 
 NO_CORE = "The network has no core: no two accounts that have a mutual mention can reach each other."
 NO_SENTIMENT = "The core's accounts are too few, or too alike in sentiment, for a correlation."
@@ -24,57 +23,12 @@ SCORE_TITLES = {
 }
 
 
-def figures(study: Study) -> dict[str, Any]:
-    """Collect the figures that `riftwatch network --json` prints."""
-    sides, mixing = study.sides, study.assortativity_test
-    cut = study.controversy._asdict()
-    scores = cut.pop("scores")
-    fractions = {
-        f"{source}_to_{target}": trial_figures(trial)
-        for (source, target), trial in study.link_fraction_test.items()
-    }
-    return {
-        "accounts": len(study.accounts),
-        "links": len(study.mentions.sources),
-        "mutual_accounts": len(study.mutual),
-        "core_nodes": len(study.core),
-        "core_links": int(study.core_counts.sum()),
-        "reciprocal_links": int(reciprocated(study.core_counts).sum()),
-        "has_sentiment": study.has_sentiment,
-        "sentiment_correlation": study.sentiment.correlation,
-        "assortativity": mixing.observed if mixing else None,
-        "has_sides": bool(sides.names),
-        "has_more_camps": study.split.has_more_camps,
-        "held_out_assortativity": study.split.held_out_assortativity,
-        "sides": {
-            name: {"core_nodes": int(members[study.core].sum()), "accounts": int(members.sum())}
-            for name, members in ((name, sides.groups == n) for n, name in enumerate(sides.names))
-        },
-        "controversy": {name: {"raw": one.raw, "normalised": one.normalised} for name, one in scores.items()},
-        "controversy_cut": cut | {"shuffled_sd": {name: one.shuffled_sd for name, one in scores.items()}},
-        "tests": {
-            "sentiment_correlation": trial_figures(study.correlation_test),
-            "link_fractions": fractions if study.has_sentiment else None,
-            "assortativity": trial_figures(mixing),
-        },
-        "algorithms": [outcome._asdict() for outcome in study.comparison],
-        "seed": study.options.seed,
-    }
-
-
-def trial_figures(trial: RandomisationTest | None) -> dict[str, Any] | None:
-    if trial is None:
-        return None
-    low, high = trial.interval
-    return {"observed": trial.observed, "low": low, "high": high, "verdict": trial.verdict}
-
-
-def summary(study: Study) -> Iterator[str]:
+def summary(study: NetworkStudy) -> Iterator[str]:
     yield from core_sentences(study)
     if len(study.core) or not study.has_sentiment:
         yield from sentiment_sentences(study)
     if len(study.core):
-        yield from side_sentences(study)
+        yield from camp_sentences(study)
     yield from controversy_sentences(study)
     for name, (raw, normalised, _) in study.controversy.scores.items():
         if raw is not None:
@@ -84,7 +38,7 @@ def summary(study: Study) -> Iterator[str]:
         yield f"{name}: {result}"
 
 
-def core_sentences(study: Study) -> Iterator[str]:
+def core_sentences(study: NetworkStudy) -> Iterator[str]:
     links = int(study.core_counts.sum())
     yield (
         f"The core of the mention network has {counted(len(study.core), 'account')} and "
@@ -98,19 +52,19 @@ def core_sentences(study: Study) -> Iterator[str]:
     )
 
 
-def sentiment_sentences(study: Study) -> Iterator[str]:
-    if trial := study.correlation_test:
-        yield f"The sentiment that accounts send and receive has a correlation of {_against_chance(trial)}."
+def sentiment_sentences(study: NetworkStudy) -> Iterator[str]:
+    if test := study.correlation_test:
+        yield f"The sentiment that accounts send and receive has a correlation of {_against_chance(test)}."
     else:
         yield NO_SENTIMENT if study.has_sentiment else NO_SCORES
     if fractions := study.link_fraction_test:
-        unusual = sum(trial.verdict != "within" for trial in fractions.values())
+        unusual = sum(test.verdict != "within" for test in fractions.values())
         yield f"Of the nine kinds of link by sentiment, the number outside the range of chance is {unusual}."
 
 
-def side_sentences(study: Study) -> Iterator[str]:
-    held_out, trial = study.split.held_out_assortativity, study.assortativity_test
-    if trial is None:
+def camp_sentences(study: NetworkStudy) -> Iterator[str]:
+    held_out, test = study.split.held_out_assortativity, study.assortativity_test
+    if test is None:
         yield "The mention network has no two camps."
         yield (
             "No division of its core leaves two large enough groups with most ties inside them."
@@ -119,13 +73,13 @@ def side_sentences(study: Study) -> Iterator[str]:
             f"Camps need at least {LEAST_ASSORTATIVITY}, and more in a small network."
         )
         return
-    (first, second), groups = study.sides.names, study.sides.groups
+    (first, second), groups = study.camps.names, study.camps.groups
     sizes = np.bincount(groups[study.core])
     yield (
         f"The mention network has two camps: {first}, with {sizes[0]:,} of the core's accounts, and "
         f"{second}, with {sizes[1]:,}."
     )
-    yield (f"Their assortativity is {_against_chance(trial)}. On held-out ties it is {held_out:.2f}.")
+    yield f"Their assortativity is {_against_chance(test)}. On held-out ties it is {held_out:.2f}."
     if outside := len(study.accounts) - len(study.core):
         placed = int((groups != NONE).sum()) - len(study.core)
         yield f"Of the {counted(outside, 'account')} outside the core, {percent(placed, outside)} got a camp."
@@ -135,7 +89,7 @@ def side_sentences(study: Study) -> Iterator[str]:
         yield "These camps do not match the sides of the debate: they may be languages, places or topics."
 
 
-def controversy_sentences(study: Study) -> Iterator[str]:
+def controversy_sentences(study: NetworkStudy) -> Iterator[str]:
     accounts, edges, parts, shuffles, scores = study.controversy
     if parts is None:
         yield NO_CUT
@@ -156,6 +110,6 @@ def _or_undefined(score: float | None) -> str:
     return "undefined" if score is None else f"{score:z.3f}"
 
 
-def _against_chance(trial: RandomisationTest) -> str:
-    low, high = trial.interval
-    return f"{trial.observed:.4f}, {trial.verdict} the range of chance ({low:.3f} to {high:.3f})"
+def _against_chance(test: RandomisationTest) -> str:
+    low, high = test.interval
+    return f"{test.observed:.4f}, {test.verdict} the range of chance ({low:.3f} to {high:.3f})"

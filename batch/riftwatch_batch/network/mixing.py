@@ -21,11 +21,10 @@ def mixing(links: Matrix, groups: Array, count: int) -> Array:
 
 
 def assortativity(table: Array) -> Array:
-    """Compute the assortativity coefficient.
+    """Compute the assortativity coefficient of a mixing table, or of a stack of them (Pena et al., eq. 3.2).
 
-    r = (Σ eᵢᵢ - Σ aᵢbᵢ) / (1 - Σ aᵢbᵢ) of a mixing table, or of a stack of them (Pena et al., eq. 3.2).
-
-    e is the table as fractions, and a and b its row and column sums. NaN if one group has all links.
+    r = (Σ eᵢᵢ - Σ aᵢbᵢ) / (1 - Σ aᵢbᵢ), where e is the table as fractions, and a and b are its row and column
+    sums. It is NaN if one group has all links.
 
     >>> float(assortativity(np.array([[3, 1], [1, 3]])))
     0.5

@@ -1,4 +1,4 @@
-"""Names for the sides and their communities, kept the same from night to night."""
+"""Names for the camps and their communities, kept the same from night to night."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -31,10 +31,10 @@ class Grouping(NamedTuple):
         return pa.array(self.names, pa.string()).take(pa.array(self.groups, mask=self.groups == NONE))
 
 
-def name_sides(sides: Array, references: Sequence[Grouping]) -> Sequence[str]:
-    """Name the sides after the first reference grouping in which their majorities differ."""
+def name_camps(camps: Array, references: Sequence[Grouping]) -> Sequence[str]:
+    """Name the camps after the first reference grouping in which their majorities differ."""
     for names, groups in references:
-        shared = confusion(sides, groups, 2, len(names))
+        shared = confusion(camps, groups, 2, len(names))
         if names and (2 * shared.max(axis=1) > shared.sum(axis=1)).all():
             first, second = shared.argmax(axis=1)
             if first != second:
@@ -42,14 +42,14 @@ def name_sides(sides: Array, references: Sequence[Grouping]) -> Sequence[str]:
     return UNNAMED
 
 
-def name_communities(found: Array, sides: Grouping, before: Grouping | None) -> Grouping:
-    """Name each significant community's part on each side "<side> <number>", or "group <number>".
+def name_communities(found: Array, camps: Grouping, before: Grouping | None) -> Grouping:
+    """Name each significant community's part on each camp "<camp> <number>", or "group <number>".
 
     From the largest down, a part takes the unused name from last night with which it shares the most
     accounts, if these are a majority of the old or the new group. New names differ from all of last night's.
     """
-    stems = [*sides.names, "group"]
-    keys = np.where(found == NONE, NONE, found * len(stems) + sides.groups % len(stems))
+    stems = [*camps.names, "group"]
+    keys = np.where(found == NONE, NONE, found * len(stems) + camps.groups % len(stems))
     parts, sizes = np.unique(keys[keys != NONE], return_counts=True)
     old_names, old_groups = before or Grouping([], np.full(len(found), NONE))
     old_sizes = np.bincount(old_groups[old_groups != NONE], minlength=len(old_names))

@@ -14,7 +14,7 @@ from riftwatch_batch.network.naming import Grouping
 from riftwatch_batch.network.report import network_sections
 from riftwatch_batch.network.report.over_time import figures_over_time
 from riftwatch_batch.network.report.structure import posts_table
-from riftwatch_batch.network.study import Background, NetworkOptions, Study
+from riftwatch_batch.network.study import Background, NetworkOptions, NetworkStudy
 from riftwatch_batch.network.text_readers import AfinnSums, SeedHashtags, afinn_scores
 from riftwatch_batch.report import Section
 
@@ -56,16 +56,16 @@ def analyse_network(corpus: Corpus, reader: NetworkReader, previous: pa.Table | 
         mentions = mentions._replace(scores=afinn_scores(reader.afinn.of_posts()[posts], inside))
     by_hashtag = reader.hashtags.of_accounts(corpus.posts.authors, mentions.nodes)
     background = Background(Grouping(side_names, accounts.sides), Grouping(side_names, by_hashtag), previous)
-    study = Study(accounts.names, mentions, reader.options, background)
+    study = NetworkStudy(accounts.names, mentions, reader.options, background)
     sections = network_sections(
         study, [posts_table(corpus)], partial(figures_over_time, study, corpus, posts)
     )
     return NetworkResult(study.table(), _core_links(study), sections)
 
 
-def _core_links(study: Study) -> pa.Table:
+def _core_links(study: NetworkStudy) -> pa.Table:
     pairs = study.core_counts.tocoo()
-    names, sides = study.names.take(study.core), study.of_core(study.sides).labels()
+    names, sides = study.names.take(study.core), study.of_core(study.camps).labels()
     return pa.table(
         {
             "source": names.take(pairs.row),

@@ -1,4 +1,4 @@
-"""The paper's method for two sides: weighted Louvain, then k-means (Pena et al., section 3.4, Appendix D)."""
+"""The paper's method for two camps: weighted Louvain, then k-means (Pena et al., section 3.4, Appendix D)."""
 
 from typing import NamedTuple
 
@@ -15,11 +15,11 @@ MOST_FOR_LOUVAIN = 150_000  # directed pairs; beyond them Leiden, which is sever
 MOST_PAIRS = 2_000_000  # beyond them, a random sample of so many
 
 
-class PaperSides(NamedTuple):
+class PaperCamps(NamedTuple):
     algorithm: str
     sampled: bool
     communities: Array  # of each core account; NONE outside the significant ones
-    sides: Array  # 0 is the cluster that sends the more positive sentiment
+    camps: Array  # 0 is the cluster that sends the more positive sentiment
 
 
 def sentiment_weights(counts: Matrix, sentiment: AccountSentiment) -> Matrix:
@@ -28,7 +28,7 @@ def sentiment_weights(counts: Matrix, sentiment: AccountSentiment) -> Matrix:
     return sparse.diags_array(strength if strength.any() else strength + 1) @ counts
 
 
-def paper_sides(counts: Matrix, sentiment: AccountSentiment, seed: int) -> PaperSides:
+def paper_camps(counts: Matrix, sentiment: AccountSentiment, seed: int) -> PaperCamps:
     algorithm = "Louvain" if counts.nnz <= MOST_FOR_LOUVAIN else "Leiden"
     if sampled := counts.nnz > MOST_PAIRS:
         counts = counts.copy()
@@ -42,7 +42,7 @@ def paper_sides(counts: Matrix, sentiment: AccountSentiment, seed: int) -> Paper
     large, centres = large[scored], centres[scored]
     clusters = np.full(len(sizes), NONE)
     clusters[large] = two_means(centres)
-    return PaperSides(algorithm, sampled, np.where(sizes[found] >= SIGNIFICANT, found, NONE), clusters[found])
+    return PaperCamps(algorithm, sampled, np.where(sizes[found] >= SIGNIFICANT, found, NONE), clusters[found])
 
 
 def two_means(points: Array) -> Array:

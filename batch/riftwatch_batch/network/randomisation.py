@@ -1,7 +1,7 @@
 """The three randomisation tests (Pena et al., sections 3.3 and 3.4).
 
 Each keeps the network and draws scores or labels with replacement. One pass over the links serves a whole
-block of draws, and each block has its own generator, so the number of threads changes nothing.
+block of draws. Each block has its own random generator, so results do not depend on the number of threads.
 """
 
 from collections.abc import Callable
@@ -62,7 +62,7 @@ def correlation_test(
         _add_scores(sources, targets, places, pool, sent, received)
         return correlations(sent[both] / degrees[0][both], received[both] / degrees[1][both])
 
-    return _trial(observed, _in_blocks(block, seed, draws))
+    return _test_of(observed, _in_blocks(block, seed, draws))
 
 
 def link_fraction_test(
@@ -71,19 +71,19 @@ def link_fraction_test(
     """Test the fractions of links between sentiment classes, by giving accounts random classes."""
     observed = mixing(counts, classes, len(CLASSES)) / counts.sum()
     drawn = random_mixing(counts, classes, len(CLASSES), seed, draws) / counts.sum()
-    return {(CLASSES[i], CLASSES[j]): _trial(observed[i, j], drawn[:, i, j]) for i, j in np.ndindex(3, 3)}
+    return {(CLASSES[i], CLASSES[j]): _test_of(observed[i, j], drawn[:, i, j]) for i, j in np.ndindex(3, 3)}
 
 
-def assortativity_test(counts: Matrix, sides: Array, seed: int, draws: int = DRAWS) -> RandomisationTest:
-    """Test the assortativity of two sides, by giving each account a random side."""
-    drawn = assortativity(random_mixing(counts, sides, 2, seed, draws))
-    return _trial(float(assortativity(mixing(counts, sides, 2))), drawn)
+def assortativity_test(counts: Matrix, camps: Array, seed: int, draws: int = DRAWS) -> RandomisationTest:
+    """Test the assortativity of two camps, by giving each account a random camp."""
+    drawn = assortativity(random_mixing(counts, camps, 2, seed, draws))
+    return _test_of(float(assortativity(mixing(counts, camps, 2))), drawn)
 
 
 def random_mixing(counts: Matrix, groups: Array, count: int, seed: int, draws: int) -> Array:
-    """A mixing table for each draw of every account's group from `groups`.
+    """Give a mixing table for each draw, in which every account takes the group of a random account.
 
-    Repeated links are one weighted entry, and the last group's links are whatever the others leave.
+    To save a matrix product, the links to the last group are found by subtraction.
     """
     weights, labels = counts.astype(np.float32), groups.astype(np.int8)
     out_degrees = counts.sum(axis=1).astype(np.float32)[:, None]
@@ -104,7 +104,7 @@ def _in_blocks(block: Callable[[np.random.Generator], Array], seed: int, draws: 
     return np.concatenate(list(map_ahead(block, generators)))[:draws]
 
 
-def _trial(observed: float, drawn: Array) -> RandomisationTest:
+def _test_of(observed: float, drawn: Array) -> RandomisationTest:
     return RandomisationTest(float(observed), drawn[np.isfinite(drawn)].astype(np.float64))
 
 

@@ -8,7 +8,7 @@ from riftwatch.support.array_types import Array
 from riftwatch_batch.network.graph import Mentions
 
 CLASSES = ("negative", "unknown", "positive")
-_BITS = 30  # of a score, which leaves 23 of a float's for exact sums
+_BITS = 30  # kept of each score; a float has 53, so sums of 2**23 scores are exact
 
 
 class AccountSentiment(NamedTuple):
@@ -39,7 +39,7 @@ def account_sentiment(core: Mentions) -> AccountSentiment:
 
     def means(ends: Array) -> Array:
         mean = group_means(ends, units, core.nodes)
-        return np.where(np.abs(mean) <= 0.5, 0, mean * unit)  # 0.1 + 0.2 - 0.3 has no sign
+        return np.where(np.abs(mean) <= 0.5, 0, mean * unit)  # so that 0.1 + 0.2 - 0.3 is 0
 
     return AccountSentiment(means(core.sources), means(core.targets))
 

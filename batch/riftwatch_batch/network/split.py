@@ -1,8 +1,8 @@
 """The best division of a network in two, from its links alone.
 
 The leading eigenvectors each propose a division, a degree-corrected block model refines each, and the
-clearest is kept. The model estimates the sides' sizes and their ties to each other, so they may differ.
-Last, it learns whether ties that are used often say more about the sides than ties that are used once.
+best is kept. The model estimates the camps' sizes and their ties to each other, so they may differ.
+Finally, it learns whether ties that are used often say more about the camps than ties that are used once.
 """
 
 from collections.abc import Sequence
@@ -16,44 +16,44 @@ from riftwatch_batch.network.graph import Matrix
 from riftwatch_batch.network.mixing import assortativity, mixing
 from riftwatch_batch.network.spectral import leading_eigenvectors
 
-LEAST_SHARE = 0.02  # of the accounts, for a side
+LEAST_SHARE = 0.02  # of the accounts, for a camp
 LEAST_ACCOUNTS = 5
 LEAST_EVIDENCE = np.log(2)  # odds of two to one
 _PROPOSALS = 4
-_NEARLY_AS_CLEAR = 0.75
+_NEARLY_AS_CLEAR = 0.75  # of the best assortativity
 _MOST_ROUNDS = 40
 _SETTLED = 1e-4  # mean change of a belief in one round
 
 
 def best_split(counts: Matrix, seed: int) -> Array | None:
-    """Return each node's side, 0 or 1, or None if no division gives two large enough sides.
+    """Return each node's camp, 0 or 1, or None if no division gives two large enough camps.
 
     The division is chosen with every tie counted once, so that a few busy pairs cannot decide it. The
     strength of ties then moves only the nodes for which it gives clear evidence.
     """
-    if (sides := _clearest_split(graph.ties(counts), seed)) is None:
+    if (camps := _clearest_split(graph.ties(counts), seed)) is None:
         return None
-    ratio = _fit(graph.ties_by_strength(counts), sides)
-    moved = np.where(np.abs(ratio) >= LEAST_EVIDENCE, ratio > 0, sides).astype(np.int8)
-    return moved if _are_large_enough(moved) else sides
+    ratio = _fit(graph.ties_by_strength(counts), camps)
+    moved = np.where(np.abs(ratio) >= LEAST_EVIDENCE, ratio > 0, camps).astype(np.int8)
+    return moved if _are_large_enough(moved) else camps
 
 
-def _are_large_enough(sides: Array) -> bool:
-    return bool(np.bincount(sides, minlength=2).min() >= max(LEAST_ACCOUNTS, LEAST_SHARE * len(sides)))
+def _are_large_enough(camps: Array) -> bool:
+    return bool(np.bincount(camps, minlength=2).min() >= max(LEAST_ACCOUNTS, LEAST_SHARE * len(camps)))
 
 
 def _clearest_split(ties: Matrix, seed: int) -> Array | None:
     """Choose among the refined proposals of the leading eigenvectors.
 
-    Assortativity alone would prefer a small closed group, and likelihood alone would halve a large side and
+    Assortativity alone would prefer a small closed group, and likelihood alone would halve a large camp and
     miss a small one. So this takes the most likely division among those with nearly the best assortativity.
     """
     if ties.shape[0] < 2 * LEAST_ACCOUNTS or not ties.nnz:
         return None
     cuts = (cut for vector in _leading_vectors(ties, seed).T for cut in _cuts(vector))
     refined = ((_fit([ties], cut) > 0).astype(np.int8) for cut in cuts)
-    splits = [sides for sides in refined if _are_large_enough(sides)]
-    tables = [mixing(ties, sides, 2) for sides in splits]
+    splits = [camps for camps in refined if _are_large_enough(camps)]
+    tables = [mixing(ties, camps, 2) for camps in splits]
     clarity = np.nan_to_num([assortativity(table) for table in tables])
     if clarity.max(initial=0) <= 0:
         return None
@@ -62,9 +62,9 @@ def _clearest_split(ties: Matrix, seed: int) -> Array | None:
 
 
 def evidence(table: Array, sent: Array, received: Array) -> Array:
-    """The log likelihood ratio of side 1 to side 0, given each node's ties to and from the two sides.
+    """The log likelihood ratio of camp 1 to camp 0, given each node's ties to and from the two camps.
 
-    With m the mixing table, a tie from side s to side t is ω = m_st / (m_s· m_·t) times as likely as
+    With m the mixing table, a tie from camp s to camp t is ω = m_st / (m_s· m_·t) times as likely as
     the degrees alone would make it (Karrer and Newman's degree-corrected block model).
     """
     table = table + 1  # no kind of tie is impossible
@@ -79,7 +79,7 @@ def _leading_vectors(ties: Matrix, seed: int) -> Array:
 
 
 def _cuts(vector: Array) -> list[Array]:
-    """Cut the vector at 0, and where the within-group variance is least, which suits a small side."""
+    """Cut the vector at 0, and where the within-group variance is least, which suits a small camp."""
     ordered, sizes = np.sort(vector), np.arange(1, len(vector))
     between = np.cumsum(ordered - ordered.mean())[:-1] ** 2 / (sizes * (len(vector) - sizes))
     by_sign, by_variance = vector > 0, vector > ordered[between.argmax()]
@@ -104,11 +104,11 @@ def _fit(layers: Sequence[Matrix], proposal: Array) -> Array:
         belief += change / 2  # damped, since full steps can oscillate
         if np.abs(change).mean() < _SETTLED:
             break
-    # The sides' sizes are left out here, or every doubtful account would go to the larger.
+    # The camps' sizes are left out here, or every doubtful account would go to the larger.
     return ratio
 
 
 def _information(table: Array) -> float:
-    """The mutual information of the sides at a tie's two ends: the model's log likelihood for each tie."""
+    """The mutual information of the camps at a tie's two ends: the model's log likelihood for each tie."""
     joint = table / table.sum()
     return float(rel_entr(joint, np.outer(joint.sum(axis=1), joint.sum(axis=0))).sum())

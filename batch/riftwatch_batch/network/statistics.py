@@ -11,8 +11,8 @@ from riftwatch.support.array_types import Array
 from riftwatch_batch.network.graph import Matrix, neighbours, reciprocated
 
 MOST_TIES_FOR_NETWORKX = 10_000  # it takes 5 µs for each tie, which is 12 to 22 times as long as igraph
-_WORD = 64  # searches that run together in one pass over the links, one in each bit
-_SEARCH_BUDGET = 6_000_000  # passes of 64 searches, times linked pairs of accounts
+_SEARCHES_AT_ONCE = 64  # in one pass over the links, one in each bit of an integer
+_SEARCH_BUDGET = 6_000_000  # the batches of searches, multiplied by the linked pairs of accounts
 
 
 class GraphStatistics(NamedTuple):
@@ -54,10 +54,11 @@ def path_lengths(counts: Matrix, seed: int) -> PathLengths:
     Repeal the 8th network (0.66 s against 0.07 s), and 35% on a planted one of 20,000 accounts.
     """
     nodes, incoming = counts.shape[0], counts.T.tocsr()
-    starts = np.random.default_rng(seed).permutation(nodes)[: _WORD * max(1, _SEARCH_BUDGET // counts.nnz)]
+    most_starts = _SEARCHES_AT_ONCE * max(1, _SEARCH_BUDGET // counts.nnz)
+    starts = np.random.default_rng(seed).permutation(nodes)[:most_starts]
     pairs = np.zeros(nodes + 1, np.int64)
-    for first in range(0, len(starts), _WORD):
-        batch, frontier = starts[first : first + _WORD], np.zeros(nodes, np.uint64)
+    for first in range(0, len(starts), _SEARCHES_AT_ONCE):
+        batch, frontier = starts[first : first + _SEARCHES_AT_ONCE], np.zeros(nodes, np.uint64)
         frontier[batch] = np.uint64(1) << np.arange(len(batch), dtype=np.uint64)
         seen, distance = frontier.copy(), 0
         while frontier.any():

@@ -9,14 +9,14 @@ import pyarrow as pa
 
 from riftwatch.support.array_types import Array
 from riftwatch_batch.network import algorithms, graph, randomisation, statistics
+from riftwatch_batch.network.camps import Camps, extend_camps, find_camps
 from riftwatch_batch.network.controversy import Controversy, measure_controversy
 from riftwatch_batch.network.graph import Matrix, Mentions
 from riftwatch_batch.network.mixing import NONE
-from riftwatch_batch.network.naming import Grouping, name_communities, name_sides
-from riftwatch_batch.network.paper_method import PaperSides, paper_sides, sentiment_weights
+from riftwatch_batch.network.naming import Grouping, name_camps, name_communities
+from riftwatch_batch.network.paper_method import PaperCamps, paper_camps, sentiment_weights
 from riftwatch_batch.network.randomisation import DRAWS, RandomisationTest
 from riftwatch_batch.network.sentiment import AccountSentiment, account_sentiment
-from riftwatch_batch.network.sides import Sides, extend_sides, find_sides
 
 
 class NetworkOptions(NamedTuple):
@@ -37,7 +37,7 @@ class Background(NamedTuple):
 
 
 @dataclass
-class Study:
+class NetworkStudy:
     names: pa.Array
     mentions: Mentions
     options: NetworkOptions = field(default_factory=NetworkOptions)
@@ -108,31 +108,31 @@ class Study:
 
     @cached_property
     def assortativity_test(self) -> RandomisationTest | None:
-        if (sides := self.split.of_core) is None:
+        if (camps := self.split.of_core) is None:
             return None
-        return randomisation.assortativity_test(self.core_counts, sides, *self._seed_and_draws)
+        return randomisation.assortativity_test(self.core_counts, camps, *self._seed_and_draws)
 
     @cached_property
-    def split(self) -> Sides:
-        return find_sides(self.core_counts, self.options.seed)
+    def split(self) -> Camps:
+        return find_camps(self.core_counts, self.options.seed)
 
     @cached_property
-    def sides(self) -> Grouping:
-        """The side of every account. The grouping has no names if the network has no two sides."""
+    def camps(self) -> Grouping:
+        """The camp of every account. The grouping has no names if the network has no two camps."""
         if (of_core := self.split.of_core) is None:
             return Grouping((), np.full(self.mentions.nodes, NONE, np.int8))
         references = [self.of_core(stance)] if (stance := self.background.stance) else []
         if before := self._last_night("side"):
             references.append(before)
-        names = name_sides(of_core, references)
+        names = name_camps(of_core, references)
         debated = stance.names if stance else ()
         if [name for name in debated if name in names] == [names[1], names[0]]:
             names, of_core = names[::-1], 1 - of_core  # the rest of the report has the debate's order
-        return Grouping(names, extend_sides(graph.ties(self.counts), self.core, of_core))
+        return Grouping(names, extend_camps(graph.ties(self.counts), self.core, of_core))
 
     @cached_property
-    def paper(self) -> PaperSides:
-        return paper_sides(self.core_counts, self.sentiment, self.options.seed)
+    def paper(self) -> PaperCamps:
+        return paper_camps(self.core_counts, self.sentiment, self.options.seed)
 
     @cached_property
     def communities(self) -> Grouping:
@@ -140,7 +140,7 @@ class Study:
         if not len(self.core):
             return Grouping((), self.core)
         return name_communities(
-            self.paper.communities, self.of_core(self.sides), self._last_night("community")
+            self.paper.communities, self.of_core(self.camps), self._last_night("community")
         )
 
     @cached_property
@@ -157,7 +157,7 @@ class Study:
         columns = {
             "account": self.names,
             "community": Grouping(self.communities.names, groups).labels(),
-            "side": self.sides.labels(),
+            "side": self.camps.labels(),
             "in_core": np.isin(np.arange(self.mentions.nodes), self.core),
         }
         return pa.table(columns).take(self.accounts).sort_by("account")

@@ -1,4 +1,4 @@
-"""What changed since the last night, in plain sentences."""
+"""Says in plain sentences what changed since the last night."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -35,7 +35,7 @@ def changes(results: Results, sections: Sequence[Section], night: Night, last: N
 
 
 def movement(headline: Headline, before: float | None) -> str | None:
-    """Describe the change in a figure, or return None if it is a trifle.
+    """Describe the change in a figure, or return None if it is too small to report.
 
     >>> movement(Headline("The core", 5), 3), movement(Headline("The core", 5), 5.1)
     ('The core rose from 3 to 5.', None)

@@ -11,12 +11,12 @@ from riftwatch.posts.days import from_date
 from riftwatch.settings import NO_SIDE, Settings
 from riftwatch.store.view import EVER
 from riftwatch_batch.cascades import FollowerList
-from riftwatch_batch.corpus import Period
+from riftwatch_batch.corpus import DayRange
 from riftwatch_batch.network import NetworkOptions
 
 STORE_VERSION, PERIOD = "Store version", "Period"
-_LIBRARIES = ["riftwatch", "numpy", "scipy", "numba", "igraph", "pyarrow", "deltalake"]
-_LIBRARIES += ["afinn", "vaderSentiment"]
+_LIBRARIES = ("riftwatch", "numpy", "scipy", "numba", "igraph", "pyarrow", "deltalake")
+_LEXICONS = ("afinn", "vaderSentiment")
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Request:
             raise RiftwatchError(f"--since {self.since} is after --until {self.until}")
 
     @property
-    def period(self) -> Period:
-        return Period(
+    def period(self) -> DayRange:
+        return DayRange(
             from_date(self.since) if self.since else -EVER, from_date(self.until) if self.until else EVER
         )
 
@@ -62,6 +62,9 @@ def provenance(settings: Settings, log_version: int, request: Request, topics: T
         "Draws in each test": f"{request.network.draws:,}",
         "Parents in cascades": "by a follower list" if request.followers else "by mentions",
         "Versions": ", ".join(
-            [f"Python {platform.python_version()}", *(f"{name} {version(name)}" for name in _LIBRARIES)]
+            [
+                f"Python {platform.python_version()}",
+                *(f"{name} {version(name)}" for name in _LIBRARIES + _LEXICONS),
+            ]
         ),
     }

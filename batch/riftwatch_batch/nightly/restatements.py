@@ -18,7 +18,7 @@ Periods = Mapping[date, StatedPeriod]
 
 
 def stated(results: Results, conclusions: list[str]) -> Stated:
-    """Record the periods that may make a headline: those that are complete and have enough pairs."""
+    """Record the periods that conclusions can rest on: those that are complete and have enough pairs."""
     sides = {
         side.name: {
             reading.day: StatedPeriod(l, reading.figures.gap, reading.change if reading.hostile else None)
@@ -30,7 +30,7 @@ def stated(results: Results, conclusions: list[str]) -> Stated:
 
 
 def matters(before: float, now: float) -> bool:
-    """Say whether a change is more than a trifle.
+    """Say whether a change is large enough to report.
 
     >>> matters(0.1, 0.13), matters(0.1, 0.11), matters(4000, 4100), matters(4000, 3700)
     (True, False, False, True)
@@ -39,7 +39,7 @@ def matters(before: float, now: float) -> bool:
 
 
 def restatements(now: Stated, before: Stated) -> Iterator[str]:
-    """Say what a reader of the last report must now correct, the gravest first."""
+    """Say what a reader of the last report must now correct, the most important first."""
     for answer, earlier in zip(now.conclusions, before.conclusions, strict=False):
         if answer != earlier:
             yield f"A conclusion changed. It was: “{earlier}” It is now: “{answer}”"

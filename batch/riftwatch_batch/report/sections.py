@@ -1,4 +1,4 @@
-"""What an analysis hands to the report. Its strings stay text."""
+"""What an analysis hands to the report. The report escapes its strings, so none is read as HTML."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -32,7 +32,8 @@ def _table(data: pa.Table) -> Markup:
 
 
 def _spelled(cell: object) -> str:
-    """
+    """Format one cell of a table.
+
     >>> [_spelled(cell) for cell in (1234, 0.5, 1234.0, -0.0001, True, None, math.nan)]
     ['1,234', '0.500', '1,234', '0.000', 'yes', '–', '–']
     """

@@ -16,7 +16,7 @@ from riftwatch.score.vocabulary import plurals
 from riftwatch.support.array_types import Array, Column
 from riftwatch.support.arrays import flags, integers
 from riftwatch.support.compiled import whole
-from riftwatch_batch.corpus import Period, Piece
+from riftwatch_batch.corpus import DayRange, Piece
 
 TOP_HASHTAGS = 100
 HASHTAGS, POSTS = "top hashtags", "posts"
@@ -119,7 +119,7 @@ def _commonest(counts: pa.Table) -> pa.ChunkedArray:
     )
 
 
-def compare_weeks(uses: Iterable[Use], weeks: pa.Table, sides: Sequence[str], period: Period) -> pa.Table:
+def compare_weeks(uses: Iterable[Use], weeks: pa.Table, sides: Sequence[str], period: DayRange) -> pa.Table:
     """Average each topic's weekly share over marked weeks and over other weeks.
 
     The week is the unit, because the posts of one week are not independent: the error is SD / √weeks.
@@ -128,9 +128,9 @@ def compare_weeks(uses: Iterable[Use], weeks: pa.Table, sides: Sequence[str], pe
     """
     hostile = {(row["side"], from_date(row["week"])): row["hostile"] for row in weeks.to_pylist()}
     rows = [
-        (topic, measure, sides[side], verdict, float(share))
+        (topic, measure, sides[side], is_marked, float(share))
         for topic, measure, side, monday, share in uses
-        if (verdict := hostile.get((sides[side], monday))) is not None
+        if (is_marked := hostile.get((sides[side], monday))) is not None
         and period.first_day <= monday <= period.last_day - WEEK_DAYS + 1
     ]
     keys = TOPICS.names[:4]

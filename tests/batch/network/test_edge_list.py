@@ -11,7 +11,7 @@ from helpers import command
 from riftwatch.errors import RiftwatchError
 from riftwatch_batch.network.edge_list import read_edge_list
 from riftwatch_batch.network.report import write_study
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.study import NetworkStudy
 from riftwatch_testbed.planted_networks import planted
 
 PLAIN = b"from,to,sentiment\nbob,ann,-0.5\nann,7,1\n"
@@ -95,7 +95,9 @@ def test_what_cannot_be_read_is_refused_with_its_line(tmp_path, content, message
 
 @pytest.mark.parametrize("rows", [b"a,b,1\n", b"a,a,1\n", b"a,b,0\nb,a,0\n", b"a,b,1\nb,a,0\nb,c,0\nc,b,0\n"])
 def test_the_smallest_networks_get_a_report(tmp_path, rows):
-    page = write_study(Study(*read(tmp_path, b"from,to,sentiment\n" + rows)), "edges", tmp_path).read_text()
+    page = write_study(
+        NetworkStudy(*read(tmp_path, b"from,to,sentiment\n" + rows)), "edges", tmp_path
+    ).read_text()
     assert "Too little data" in page
 
 

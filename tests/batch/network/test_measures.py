@@ -12,10 +12,10 @@ import pytest
 from scipy.stats import ks_2samp
 
 from riftwatch_batch.network import algorithms, statistics
-from riftwatch_batch.network.findings import figures
 from riftwatch_batch.network.graph import Mentions
+from riftwatch_batch.network.json_figures import json_figures
 from riftwatch_batch.network.paper_method import two_means
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.study import NetworkStudy
 from riftwatch_testbed.planted_networks import planted, study_of
 
 
@@ -37,7 +37,9 @@ def test_a_core_worked_by_hand():
     # 0 and 1 answer each other. 2 is mutual by a self-mention, and on a cycle. 3 is on a cycle but never
     # answered. 4 and 5 answer each other, but cannot reach the rest.
     links = [(0, 1), (0, 1), (1, 0), (1, 2), (2, 2), (2, 0), (1, 3), (3, 0), (0, 4), (4, 5), (5, 4)]
-    found = figures(Study(pa.array(list("abcdefg")), Mentions(7, *np.array(links).T, np.zeros(11))))
+    found = json_figures(
+        NetworkStudy(pa.array(list("abcdefg")), Mentions(7, *np.array(links).T, np.zeros(11)))
+    )
     keys = ("accounts", "mutual_accounts", "core_nodes", "core_links", "reciprocal_links")
     assert [found[key] for key in keys] == [6, 5, 3, 6, 4]
     assert found["sentiment_correlation"] is found["assortativity"] is None
@@ -63,12 +65,12 @@ def test_large_and_small_graphs_get_the_same_clustering(study, monkeypatch):
 
 
 def test_the_correlation_and_its_draws_match_the_plain_procedure(study):
-    core, rng, trial = study.core_mentions, np.random.default_rng(1), study.correlation_test
-    assert trial.observed == pytest.approx(correlation(core, core.scores))
+    core, rng, test = study.core_mentions, np.random.default_rng(1), study.correlation_test
+    assert test.observed == pytest.approx(correlation(core, core.scores))
     plain = [correlation(core, rng.choice(core.scores, len(core.scores))) for _ in range(500)]
-    assert len(set(trial.draws)) == 1000
-    assert ks_2samp(trial.draws, plain).pvalue > 0.01
-    assert abs(np.corrcoef(trial.draws[1:], trial.draws[:-1])[0, 1]) < 0.1
+    assert len(set(test.draws)) == 1000
+    assert ks_2samp(test.draws, plain).pvalue > 0.01
+    assert abs(np.corrcoef(test.draws[1:], test.draws[:-1])[0, 1]) < 0.1
 
 
 def test_link_fractions_and_their_draws_match_the_plain_procedure(study):
@@ -77,11 +79,11 @@ def test_link_fractions_and_their_draws_match_the_plain_procedure(study):
     def negative_to_positive(labels):
         return np.mean((labels[core.sources] == 0) & (labels[core.targets] == 2))
 
-    trial = study.link_fraction_test["negative", "positive"]
-    assert trial.observed == pytest.approx(negative_to_positive(classes))
+    test = study.link_fraction_test["negative", "positive"]
+    assert test.observed == pytest.approx(negative_to_positive(classes))
     plain = [negative_to_positive(rng.choice(classes, core.nodes)) for _ in range(1000)]
-    assert ks_2samp(trial.draws, plain).pvalue > 0.01
-    assert sum(trial.draws for trial in study.link_fraction_test.values()) == pytest.approx(np.ones(1000))
+    assert ks_2samp(test.draws, plain).pvalue > 0.01
+    assert sum(test.draws for test in study.link_fraction_test.values()) == pytest.approx(np.ones(1000))
 
 
 def test_scores_that_cancel_have_no_sign():
@@ -93,7 +95,7 @@ def test_the_order_of_links_changes_nothing(study):
     nodes, *columns = study.mentions
     order = np.random.default_rng(2).permutation(len(columns[0]))
     other = study_of(Mentions(nodes, *(column[order] for column in columns)))
-    assert figures(other) == figures(study)
+    assert json_figures(other) == json_figures(study)
     assert other.table() == study.table()
 
 

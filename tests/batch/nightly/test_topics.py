@@ -12,7 +12,7 @@ from riftwatch.debate.file import parse_debate
 from riftwatch.debate.topics import DISASTERS
 from riftwatch.posts.days import from_date
 from riftwatch.score.vocabulary import words_with_valence
-from riftwatch_batch.corpus import Period
+from riftwatch_batch.corpus import DayRange
 from riftwatch_batch.topics.counting import HASHTAGS, POSTS, Use, compare_weeks
 from riftwatch_batch.topics.section import topics_section
 from riftwatch_testbed.stored_corpus import reading_of
@@ -53,14 +53,14 @@ def test_the_week_is_the_unit_and_partial_weeks_are_left_out():
     def figures(period):
         return [(row["weeks"], row["share"], row["standard_error"]) for row in compared(period).to_pylist()]
 
-    assert figures(Period()) == [pytest.approx((2, 0.1, 0.05)), pytest.approx((2, 0.2, 0.1))]
-    assert figures(Period(MONDAY + 1, MONDAY + 33)) == [(1, 0.05, None), (1, 0.3, None)]
+    assert figures(DayRange()) == [pytest.approx((2, 0.1, 0.05)), pytest.approx((2, 0.2, 0.1))]
+    assert figures(DayRange(MONDAY + 1, MONDAY + 33)) == [(1, 0.05, None), (1, 0.3, None)]
 
 
 def test_topic_words_have_no_valence_or_the_report_says_so():
     assert words_with_valence(DISASTERS, parse_debate(TOML)) == []
     later, at_once = (
-        " ".join(topics_section(compared(Period()), WITH_TOPIC.topics, scored_under).sentences)
+        " ".join(topics_section(compared(DayRange()), WITH_TOPIC.topics, scored_under).sentences)
         for scored_under in (parse_debate(TOML), WITH_TOPIC)
     )
     assert "still carry sentiment in this store (idiot" in later

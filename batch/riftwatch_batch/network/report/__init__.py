@@ -12,14 +12,14 @@ from riftwatch_batch.network.report.communities import communities_section
 from riftwatch_batch.network.report.controversy import controversy_section
 from riftwatch_batch.network.report.homophily import homophily_section
 from riftwatch_batch.network.report.structure import TITLE, structure_section
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.study import NetworkStudy
 from riftwatch_batch.report import Figure, Section, Table, write_sections
 
 _LIBRARIES = ("riftwatch", "numpy", "scipy", "igraph")
 
 
 def network_sections(
-    study: Study, posts: Sequence[Table] = (), over_time: Callable[[], list[Figure]] = list
+    study: NetworkStudy, posts: Sequence[Table] = (), over_time: Callable[[], list[Figure]] = list
 ) -> list[Section]:
     """Build the sections. The controversy scores do not need the core, so another thread computes them."""
     with ThreadPoolExecutor(1) as beside:
@@ -27,7 +27,7 @@ def network_sections(
         return [*_core_sections(study, posts, over_time()), controversy.result()]
 
 
-def _core_sections(study: Study, posts: Sequence[Table], over_time: Sequence[Figure]) -> list[Section]:
+def _core_sections(study: NetworkStudy, posts: Sequence[Table], over_time: Sequence[Figure]) -> list[Section]:
     if not len(study.core):
         return [Section(TITLE, too_little=NO_CORE)]
     if len(study.core) < SIGNIFICANT:
@@ -39,7 +39,7 @@ def _core_sections(study: Study, posts: Sequence[Table], over_time: Sequence[Fig
     return [structure_section(study, posts), communities_section(study, over_time), homophily_section(study)]
 
 
-def write_study(study: Study, source: str, folder: Path) -> Path:
+def write_study(study: NetworkStudy, source: str, folder: Path) -> Path:
     """Write communities.csv and index.html for `riftwatch network --out`, and return the page's path."""
     write_file(study.table().to_reader(), folder / "communities.csv")
     manifest = {"Edge list": source, "Seed": str(study.options.seed), "Draws": f"{study.options.draws:,}"}

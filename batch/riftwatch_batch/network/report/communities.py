@@ -1,4 +1,4 @@
-"""The sides and their communities (Pena et al., Tables 3.3 and A.1, Figures 3.5 to 3.7)."""
+"""The camps and their communities (Pena et al., Tables 3.3 and A.1, Figures 3.5 to 3.7)."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
@@ -8,40 +8,41 @@ import numpy as np
 from riftwatch.present.charts import Series
 from riftwatch.support.array_types import Array
 from riftwatch_batch.network.algorithms import SIGNIFICANT
-from riftwatch_batch.network.findings import side_sentences
+from riftwatch_batch.network.findings import camp_sentences
 from riftwatch_batch.network.mixing import balanced_agreement, confusion, memberships
 from riftwatch_batch.network.naming import Grouping
 from riftwatch_batch.network.report.drawing import drawings
-from riftwatch_batch.network.report.parts import curves, side_colours, table, trial_figure
+from riftwatch_batch.network.report.parts import camp_colours, chance_figure
 from riftwatch_batch.network.statistics import shape
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.study import NetworkStudy
 from riftwatch_batch.report import Figure, Headline, Section, Table
+from riftwatch_batch.report.parts import curves, table
 
 _MOST_LISTED = 20
 
 
-def communities_section(study: Study, over_time: Sequence[Figure]) -> Section:
+def communities_section(study: NetworkStudy, over_time: Sequence[Figure]) -> Section:
     parts: list[Figure | Table] = [*drawings(study)]
-    if trial := study.assortativity_test:
-        chance = trial_figure("Assortativity", "every account takes the camp of a random account", trial)
-        parts += [_blocks(study), chance, _own_side_shares(study), *over_time]
+    if test := study.assortativity_test:
+        chance = chance_figure("Assortativity", "every account takes the camp of a random account", test)
+        parts += [_blocks(study), chance, _own_camp_shares(study), *over_time]
     parts += [*agreement_table(study), *_communities(study), *_algorithms(study)]
-    sides = study.of_core(study.sides)
+    camps = study.of_core(study.camps)
     headlines = [
-        Headline("The assortativity of the network's camps", trial.observed if trial else None, ".2f"),
+        Headline("The assortativity of the network's camps", test.observed if test else None, ".2f"),
         *(
-            Headline(f"The number of core accounts in the camp {name}", int((sides.groups == n).sum()))
-            for n, name in enumerate(sides.names)
+            Headline(f"The number of core accounts in the camp {name}", int((camps.groups == n).sum()))
+            for n, name in enumerate(camps.names)
         ),
     ]
-    return Section("Camps and communities", list(side_sentences(study)), parts, headlines)
+    return Section("Camps and communities", list(camp_sentences(study)), parts, headlines)
 
 
-def _blocks(study: Study) -> Table:
-    names, sides = study.of_core(study.sides)
+def _blocks(study: NetworkStudy) -> Table:
+    names, camps = study.of_core(study.camps)
     rows = []
     for source, target in ((0, 0), (1, 1), (0, 1), (1, 0)):
-        senders, receivers = np.flatnonzero(sides == source), np.flatnonzero(sides == target)
+        senders, receivers = np.flatnonzero(camps == source), np.flatnonzero(camps == target)
         block = study.core_counts[senders][:, receivers]
         links, sent = int(block.sum()), block.sum(axis=1)
         if source == target:
@@ -62,19 +63,19 @@ def _blocks(study: Study) -> Table:
     )
 
 
-def _own_side_shares(study: Study) -> Figure:
-    sides = study.of_core(study.sides).groups
-    sent = study.core_counts @ memberships(sides, 2).astype(np.float64)
-    tenths = np.rint(10 * sent[np.arange(len(sides)), sides] / sent.sum(axis=1)).astype(np.int64)
+def _own_camp_shares(study: NetworkStudy) -> Figure:
+    camps = study.of_core(study.camps).groups
+    sent = study.core_counts @ memberships(camps, 2).astype(np.float64)
+    tenths = np.rint(10 * sent[np.arange(len(camps)), camps] / sent.sum(axis=1)).astype(np.int64)
     series = []
-    for side, (name, colour) in enumerate(side_colours(study).items()):
-        counts = np.bincount(tenths[sides == side], minlength=11)
+    for camp, (name, colour) in enumerate(camp_colours(study).items()):
+        counts = np.bincount(tenths[camps == camp], minlength=11)
         series.append(Series(name, colour, np.arange(11) / 10, counts / counts.sum(), joined=True))
     caption = "The share of each core account's links that go to its own camp, to the nearest tenth."
     return curves("Links to one's own camp", caption, series, "Share of links sent", "Share of accounts")
 
 
-def _communities(study: Study) -> Iterator[Table]:
+def _communities(study: NetworkStudy) -> Iterator[Table]:
     (names, groups), paper = study.communities, study.paper
     rows = [
         (name, int((groups == n).sum()), *(_mean(means[groups == n]) for means in study.sentiment))
@@ -96,7 +97,7 @@ def _mean(values: Array) -> float | None:
     return float(np.nanmean(values)) if np.isfinite(values).any() else None
 
 
-def _algorithms(study: Study) -> Iterator[Table]:
+def _algorithms(study: NetworkStudy) -> Iterator[Table]:
     if study.comparison:
         core = "sentiment-weighted core" if study.has_sentiment else "core"
         yield table(
@@ -108,13 +109,13 @@ def _algorithms(study: Study) -> Iterator[Table]:
         )
 
 
-def agreement_table(study: Study) -> Iterator[Table]:
-    """Show how far the ways of finding sides agree (Pena et al., Appendix B.2)."""
+def agreement_table(study: NetworkStudy) -> Iterator[Table]:
+    """Show how far the ways of finding camps agree (Pena et al., Appendix B.2)."""
     stance, hashtags, _ = study.background
-    paper = Grouping(("positive", "negative"), study.paper.sides)
+    paper = Grouping(("positive", "negative"), study.paper.camps)
     methods = {
         "Sides of the debate": stance and study.of_core(stance),
-        "Camps": study.of_core(study.sides) if study.sides.names else None,
+        "Camps": study.of_core(study.camps) if study.camps.names else None,
         "The paper's method": paper if study.has_sentiment else None,
         "Seed hashtags": hashtags and study.of_core(hashtags),
     }

@@ -1,14 +1,14 @@
 """The controversy scores of the network's giant component."""
 
 from riftwatch_batch.network.findings import NO_CUT, SCORE_TITLES, controversy_sentences
-from riftwatch_batch.network.report.parts import table
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.study import NetworkStudy
 from riftwatch_batch.report import Headline, Section
+from riftwatch_batch.report.parts import table
 
 _TITLE = "Controversy scores"
 
 
-def controversy_section(study: Study) -> Section:
+def controversy_section(study: NetworkStudy) -> Section:
     found = study.controversy
     if found.parts is None:
         return Section(_TITLE, too_little=NO_CUT)

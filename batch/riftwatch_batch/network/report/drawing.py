@@ -24,9 +24,9 @@ from riftwatch.support.array_types import Array
 from riftwatch_batch.network.algorithms import seeded, undirected
 from riftwatch_batch.network.graph import among, neighbours
 from riftwatch_batch.network.naming import Grouping
-from riftwatch_batch.network.report.parts import side_colours
+from riftwatch_batch.network.report.parts import camp_colours
 from riftwatch_batch.network.sentiment import CLASSES
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.study import NetworkStudy
 from riftwatch_batch.report import Figure
 
 _MOST_ACCOUNTS = 500
@@ -43,9 +43,9 @@ class _Layout(NamedTuple):
     graph: igraph.Graph
 
 
-def drawings(study: Study) -> Iterator[Figure]:
+def drawings(study: NetworkStudy) -> Iterator[Figure]:
     """Draw the core by camp and by sentiment. One layout serves both, so that they can be compared."""
-    camps = study.of_core(study.sides)
+    camps = study.of_core(study.camps)
     layout = _lay_out(study, camps.groups)
     choice = "the best connected of each camp" if camps.names else "the best connected"
     caption = (
@@ -53,7 +53,7 @@ def drawings(study: Study) -> Iterator[Figure]:
         f"{layout.graph.ecount():,} of their ties. Larger dots have more neighbours. "
         "The layout uses only the ties."
     )
-    yield Figure("The core", caption, _chart(layout, "camp", camps, side_colours(study)))
+    yield Figure("The core", caption, _chart(layout, "camp", camps, camp_colours(study)))
     if study.has_sentiment and np.nan_to_num(study.sentiment.sent).any():
         classes = study.sentiment.classes
         negative, _, positive = np.bincount(classes, minlength=len(CLASSES)).tolist()
@@ -66,7 +66,7 @@ def drawings(study: Study) -> Iterator[Figure]:
         yield Figure("The core by sentiment", caption, chart)
 
 
-def _lay_out(study: Study, camps: Array) -> _Layout:
+def _lay_out(study: NetworkStudy, camps: Array) -> _Layout:
     rng = np.random.default_rng(study.options.seed)
     simple = neighbours(study.core_counts)
     degrees = np.diff(simple.indptr)
@@ -100,11 +100,11 @@ def _chart(layout: _Layout, coloured_by: str, grouping: Grouping, colours: dict[
     return Chart([panel], pa.table(nodes), colour_key(colours))
 
 
-def _best_connected(degrees: Array, sides: Array) -> Array:
-    """Choose the accounts of highest degree, from each side in proportion to its size."""
+def _best_connected(degrees: Array, camps: Array) -> Array:
+    """Choose the accounts of highest degree, from each camp in proportion to its size."""
     share = min(1, _MOST_ACCOUNTS / len(degrees))
     order = np.argsort(-degrees, kind="stable")
-    ranked = (order[sides[order] == side] for side in np.unique(sides))
+    ranked = (order[camps[order] == camp] for camp in np.unique(camps))
     return np.sort(np.concatenate([members[: round(share * len(members))] for members in ranked]))
 
 

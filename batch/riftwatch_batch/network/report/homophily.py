@@ -4,9 +4,10 @@ import numpy as np
 
 from riftwatch.present.charts import GREY, SLATE, Series
 from riftwatch_batch.network.findings import sentiment_sentences
-from riftwatch_batch.network.report.parts import curves, table, trial_figure
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.report.parts import chance_figure
+from riftwatch_batch.network.study import NetworkStudy
 from riftwatch_batch.report import Figure, Headline, Section, Table
+from riftwatch_batch.report.parts import curves, table
 
 _TITLE = "Sentiment in the network"
 _SCORES = {
@@ -15,19 +16,19 @@ _SCORES = {
 }
 
 
-def homophily_section(study: Study) -> Section:
-    if (trial := study.correlation_test) is None:
+def homophily_section(study: NetworkStudy) -> Section:
+    if (test := study.correlation_test) is None:
         return Section(_TITLE, too_little=next(sentiment_sentences(study)))
     parts: list[Figure | Table] = [
         _distributions(study),
-        trial_figure("Correlation", "every link takes the score of a random link", trial),
+        chance_figure("Correlation", "every link takes the score of a random link", test),
         _fractions(study),
     ]
-    headlines = [Headline("The correlation of sentiment sent and received", trial.observed, ".2f")]
+    headlines = [Headline("The correlation of sentiment sent and received", test.observed, ".2f")]
     return Section(_TITLE, list(sentiment_sentences(study)), parts, headlines)
 
 
-def _distributions(study: Study) -> Figure:
+def _distributions(study: NetworkStudy) -> Figure:
     known = [means[~np.isnan(means)] for means in study.sentiment]
     edges = np.histogram_bin_edges(np.concatenate(known), 40)
     series = [
@@ -39,7 +40,7 @@ def _distributions(study: Study) -> Figure:
     return curves("Sentiment per account", caption, series, "Mean sentiment", "Accounts")
 
 
-def _fractions(study: Study) -> Table:
+def _fractions(study: NetworkStudy) -> Table:
     return table(
         "Links by the sentiment of their ends",
         "An account is negative or positive by the mean of what it sends, and unknown at exactly 0 or "
@@ -47,7 +48,7 @@ def _fractions(study: Study) -> Table:
         "get a random class.",
         ("Links", "Fraction", "Chance, from", "Chance, to", "Against chance"),
         [
-            (f"{source} to {target}", trial.observed, *trial.interval, trial.verdict)
-            for (source, target), trial in study.link_fraction_test.items()
+            (f"{source} to {target}", test.observed, *test.interval, test.verdict)
+            for (source, target), test in study.link_fraction_test.items()
         ],
     )

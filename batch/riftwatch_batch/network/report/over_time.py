@@ -8,16 +8,16 @@ from riftwatch.present.charts import Figure, Line, time_lines
 from riftwatch.support.array_types import Array
 from riftwatch_batch.corpus import Corpus
 from riftwatch_batch.network.mixing import NONE
-from riftwatch_batch.network.report.parts import side_colours
+from riftwatch_batch.network.report.parts import camp_colours
 from riftwatch_batch.network.sentiment import group_means
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.study import NetworkStudy
 
 _MOST_POINTS = 130  # of a line; with more, it is a blur
 
 
-def figures_over_time(study: Study, corpus: Corpus, link_posts: Array) -> list[Figure]:
-    """`link_posts` has the post of each mention."""
-    if not study.sides.names:
+def figures_over_time(study: NetworkStudy, corpus: Corpus, link_posts: Array) -> list[Figure]:
+    """Draw the two figures. `link_posts` has the row in `corpus.posts` of each of the study's mentions."""
+    if not study.camps.names:
         return []
     calendar, times_us = Calendar(corpus.debate.timezone), corpus.posts.times_us
     first, last = calendar.days_of(times_us[[0, -1]]).tolist()
@@ -27,16 +27,16 @@ def figures_over_time(study: Study, corpus: Corpus, link_posts: Array) -> list[F
     of_post = np.repeat(of_day, per_day)
     recorded = np.bincount(of_day, per_day > 0)  # a day without any post is a gap, not a quiet day
     recorded[recorded == 0] = np.nan
-    sides = np.full(study.mentions.nodes, NONE, np.int8)
-    sides[study.core] = study.sides.groups[study.core]
+    camps = np.full(study.mentions.nodes, NONE, np.int8)
+    camps[study.core] = study.camps.groups[study.core]
 
     def line(name: str, colour: str, values: Array) -> Line:
         known = (None if np.isnan(value) else value for value in values.tolist())
         return Line(name, colour, dict(zip(map(to_date, starts), known, strict=True)))
 
     activity, sentiment = [], []
-    for side, (name, colour) in enumerate(side_colours(study).items()):
-        members = sides == side
+    for camp, (name, colour) in enumerate(camp_colours(study).items()):
+        members = camps == camp
         posts = np.bincount(of_post[members[corpus.posts.authors]], minlength=len(starts))
         activity.append(line(name, colour, posts / members.sum() / recorded))
         sent = members[study.mentions.sources]

@@ -7,15 +7,15 @@ import numpy as np
 from riftwatch.present.charts import GREY, SLATE
 from riftwatch_batch.corpus import ORIGINAL, QUOTE, REPLY, REPOST, Corpus
 from riftwatch_batch.network.findings import core_sentences
-from riftwatch_batch.network.report.parts import bars, curves, table, tail
 from riftwatch_batch.network.statistics import path_lengths
-from riftwatch_batch.network.study import Study
+from riftwatch_batch.network.study import NetworkStudy
 from riftwatch_batch.report import Figure, Headline, Section, Table
+from riftwatch_batch.report.parts import bars, curves, table, tail
 
 TITLE = "The mention network"
 
 
-def structure_section(study: Study, posts: Sequence[Table]) -> Section:
+def structure_section(study: NetworkStudy, posts: Sequence[Table]) -> Section:
     parts: list[Figure | Table] = [*posts, _sizes(study), _degrees(study), _paths(study), _clustering(study)]
     headlines = [Headline("The number of accounts in the network's core", len(study.core))]
     return Section(TITLE, list(core_sentences(study)), parts, headlines)
@@ -31,7 +31,7 @@ def posts_table(corpus: Corpus) -> Table:
     )
 
 
-def _sizes(study: Study) -> Table:
+def _sizes(study: NetworkStudy) -> Table:
     return table(
         "The core, and the network around it",
         "A link is one mention, reply or repost. Each row is the largest set of accounts that can all reach "
@@ -44,14 +44,14 @@ def _sizes(study: Study) -> Table:
     )
 
 
-def _degrees(study: Study) -> Figure:
+def _degrees(study: NetworkStudy) -> Figure:
     counts = study.core_counts
     series = [tail("sent", GREY, counts.sum(axis=1)), tail("received", SLATE, counts.sum(axis=0))]
     caption = "The share of the core's accounts with at least so many links."
     return curves("Links per account", caption, series, "Links", "Share of accounts", log=True)
 
 
-def _paths(study: Study) -> Figure:
+def _paths(study: NetworkStudy) -> Figure:
     pairs, starts = path_lengths(study.core_counts, study.options.seed)
     origin = "every account" if starts == len(study.core) else f"a random sample of {starts:,} accounts"
     mean = np.average(np.arange(len(pairs)), weights=pairs)
@@ -60,7 +60,7 @@ def _paths(study: Study) -> Figure:
     return bars("Path lengths", caption, edges, pairs[1:] / pairs.sum(), ("Steps", "Share of pairs"))
 
 
-def _clustering(study: Study) -> Figure:
+def _clustering(study: NetworkStudy) -> Figure:
     coefficients = study.core_shape.clustering
     counts, edges = np.histogram(coefficients[np.isfinite(coefficients)], 20, (0, 1))
     caption = "The share of an account's pairs of neighbours that are tied, if it has two neighbours or more."

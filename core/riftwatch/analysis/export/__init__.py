@@ -1,1 +1,1 @@
-"""The store's tables with names in them: the analyst's own view."""
+"""Exports a store's tables. Unlike reports, they hold account names and post text."""

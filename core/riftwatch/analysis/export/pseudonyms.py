@@ -15,7 +15,7 @@ _POST_TIMES = ("created_at", "started_at")  # exact times would identify the pos
 
 
 def is_personal(schema: pa.Schema) -> bool:
-    """Return whether a table may tell of single accounts or posts, even if only by their pseudonyms."""
+    """Return whether a table may describe single accounts or posts, even if only under pseudonyms."""
     return any(field.name in _PREFIXES or not _may_stay(field) for field in schema)
 
 
@@ -28,7 +28,7 @@ def pseudonymised(table: pa.RecordBatchReader, key: bytes) -> pa.RecordBatchRead
         return pa.record_batch([_disguised(name, batch[name], key) for name in schema.names], schema=schema)
 
     rows = pa.RecordBatchReader.from_batches(schema, map(disguise, table))
-    # Alphabetical order would be a clue.
+    # The order of the real names would help to identify the accounts.
     return rows.read_all().sort_by("account").to_reader() if "account" in schema.names else rows
 
 

@@ -57,7 +57,7 @@ def read_table(
     if name == "rejects":
         snapshot = store.log.snapshot()
         return _stream(REJECTS, map(snapshot.tombstones.redact, map(store.log.read, snapshot.files(REJECT))))
-    if name == "alerts":  # without the wall clock, equal posts give equal tables
+    if name == "alerts":  # without the time of recording, so that equal posts give equal tables
         return store.alerts().drop_columns("recorded_at").to_reader()
     return store.derived.table(name).to_reader()
 

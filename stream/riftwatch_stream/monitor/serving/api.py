@@ -1,4 +1,4 @@
-"""The JSON API. Every path gives an array of flat rows, and null is undefined or not known yet."""
+"""The JSON API. Every path gives an array of flat rows. A null value is undefined, or not known yet."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -24,7 +24,7 @@ class Resource(NamedTuple):
 
 
 def resources() -> dict[str, Resource]:
-    """Returns the API's resources, by the name that follows /api/."""
+    """Return the API's resources, by the name that follows /api/."""
     return {
         "debate": Resource(_debate),
         "sides": Resource(_sides, ("side",)),
@@ -58,7 +58,7 @@ def _nightly(state: MonitorState) -> list[Row]:
 
 
 def _timed_rows(name: str, dated_by: str, results: Results) -> list[Row]:
-    """Returns a table's rows with the start and end of their days, since a date has no time zone."""
+    """Return a table's rows with the start and end of their days, since a date has no time zone."""
     start_us = cache(Calendar(results.debate.timezone).start_us)
     rows: list[Row] = getattr(results, name).to_pylist()
     length, last_day = results.overview.period, pc.max(results.windows["day"]).as_py()

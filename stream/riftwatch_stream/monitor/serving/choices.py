@@ -39,7 +39,7 @@ def chosen_period(query: Mapping[str, str]) -> Days:
 
 
 def chosen_week(query: Mapping[str, str]) -> Days:
-    """Read `until`, the last of any 7 days, or `week`, any day of a calendar week. `explain` has the same."""
+    """Read `until`, the last of any 7 days, or `week`, any day of a calendar week, as `explain` does."""
     until, week = _day(query, "until"), _day(query, "week")
     if week and not until:
         until = week - timedelta(week.weekday()) + _TO_LAST_DAY

@@ -27,7 +27,7 @@ class SideInDays(NamedTuple):
 
 
 def sides_in(days: Days, first_side: str | None, results: Results, reader: StoreReader) -> list[SideInDays]:
-    """List the sides that have figures in these days. Days without any cost no reading of posts."""
+    """List the sides that have figures in these days. Posts are read for those sides only."""
     windows, weeks = _by_side(results.windows, days.last), _by_side(results.weeks, days.first)
     sides = []
     for side in sorted(results.debate.sides, key=lambda side: side != first_side):

@@ -83,7 +83,7 @@ class MonitorStateMetrics(Collector):
             "When the slowest of the monitor's threads last ended a step, or else when it started.",
             min(time_s or state.started_s for time_s in (state.stepped_s, state.publisher_stepped_s)),
         )
-        # It is no label of the alerts, since a monitor that moves would then send them again.
+        # If the address were a label of the alerts, a change of address would send them all again.
         yield self._metric(
             "page_start_timestamp_seconds",
             "When the live page began to be served at this address. Notifications link to the latest.",
@@ -175,7 +175,7 @@ def _by(label: str, values: Mapping[str, float | None]) -> list[Sample]:
 
 
 def _alert_labels(alert: Row, is_late: bool) -> dict[str, str]:
-    """Give what a message says about an alert. A row of 0.1.0 has no days, tones or change."""
+    """Give the labels for a notification. An alert of release 0.1.0 has no days, tones or change."""
     words = ("side", "kind", "week", "first_day", "last_day", "change")
     tones = ("gap", "tone_in", "tone_out")
     return (

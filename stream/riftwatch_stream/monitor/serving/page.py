@@ -36,7 +36,7 @@ class NoSuchPageError(RiftwatchError):
 
 
 class _History(NamedTuple):
-    """Most of the page. The script names the version that it has, and is then spared the HTML."""
+    """The largest part of the page. It is not sent again to a browser that already has its version."""
 
     html: charts.Markup
     version: str

@@ -12,8 +12,8 @@ from riftwatch_stream.monitor.state import MonitorState
 
 View = Callable[[MonitorState, Mapping[str, str]], str]
 
-# The report has a policy of its own, which allows its inline script. A page cannot forbid frames itself.
-_OF_REPORT = {"Content-Security-Policy": "frame-ancestors 'none'"}
+# The report's HTML has its own policy, which allows its inline script. Only a header can forbid frames.
+_REPORT_HEADERS = {"Content-Security-Policy": "frame-ancestors 'none'"}
 
 
 def page_routes(latest: Callable[[], MonitorState], reader: StoreReader) -> list[web.RouteDef]:
@@ -22,7 +22,7 @@ def page_routes(latest: Callable[[], MonitorState], reader: StoreReader) -> list
     def route(path: str, view: View, headers: Mapping[str, str] | None = None) -> web.RouteDef:
         async def answer(request: web.Request) -> web.Response:
             try:
-                async with one_at_a_time:  # and off the loop, so that charts never delay the metrics
+                async with one_at_a_time:  # on a thread, so that charts never delay the metrics
                     return _html(await asyncio.to_thread(view, latest(), request.query), headers=headers)
             except RiftwatchError as error:
                 status = 404 if isinstance(error, NoSuchPageError) else 400
@@ -33,7 +33,7 @@ def page_routes(latest: Callable[[], MonitorState], reader: StoreReader) -> list
 
         return web.get(path, answer)
 
-    views = [route("/", page.home), route("/days", page.days), route("/report", page.report, _OF_REPORT)]
+    views = [route("/", page.home), route("/days", page.days), route("/report", page.report, _REPORT_HEADERS)]
     return [web.get("/live.js", _script), *views]
 
 

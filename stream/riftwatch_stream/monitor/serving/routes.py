@@ -46,7 +46,7 @@ class Site:
                 yield
 
     def waiting(self, reason: str) -> AbstractContextManager[None]:
-        """Say at every path what the monitor waits for. To Prometheus it is still down."""
+        """Say at every path what the monitor waits for. /metrics fails, so Prometheus sees it as down."""
 
         async def metrics(_: web.Request) -> web.Response:
             return web.Response(text=f"{reason}\n", status=503)

@@ -35,7 +35,7 @@ def serving(
 
     @web.middleware
     async def refuse_rebinding(request: web.Request, handler: Handler) -> web.StreamResponse:
-        """Refuses DNS rebinding, where a website points its own name at this server to read it."""
+        """Refuse DNS rebinding, where a website points its own name at this server to read it."""
         if (name := _host_asked_for(request)) not in names and not _is_ip_address(name):
             raise web.HTTPMisdirectedRequest(
                 text="Ask for this server by its IP address, or start it with --allow-host and this name.\n"
@@ -54,7 +54,7 @@ def serving(
 
 @contextmanager
 def _background_loop() -> Iterator[Callable[[Coroutine[object, object, None]], None]]:
-    """Gives a function that runs a coroutine on the loop's thread, and waits for it."""
+    """Give a function that runs a coroutine on the loop's thread, and waits for it."""
     with closing(asyncio.new_event_loop()) as loop:
         thread = threading.Thread(target=loop.run_forever, name="http", daemon=True)
         thread.start()

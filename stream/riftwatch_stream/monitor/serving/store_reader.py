@@ -13,8 +13,8 @@ from riftwatch.errors import RiftwatchError
 from riftwatch.store import Store
 from riftwatch_stream.service import logger
 
-MOST_WAITING = 3  # questions; a page asks again by itself, so the others are only put off
-MOST_KEPT = 64
+MOST_WAITING = 3  # questions; further ones are dropped, and the page asks them again
+MOST_KEPT = 64  # answers
 REST_S = 30  # between two readings for one question
 _BRIEFLY_S = 1.5
 
@@ -39,7 +39,7 @@ class StoreReader:
         self._places = threading.Semaphore(MOST_WAITING)
 
     def ask(self, question: Hashable, version: Hashable, read: Callable[[Store], object]) -> Answer:
-        """Return at once what is known. `read` is called later, unless it was for this `version`."""
+        """Return at once what is known. `read` is run later, unless this `version` has been read."""
         answer = self._answers[question] = self._answers.pop(question, Answer())
         if len(self._answers) > MOST_KEPT:
             self._answers.popitem(last=False)
@@ -50,7 +50,7 @@ class StoreReader:
         return answer
 
     def nightly_report(self) -> str | None:
-        """Read it on the caller's thread, since it is one small file."""
+        """Read the report on the caller's thread, since it is one small file."""
         try:
             return Store.open(self._folder).nights.report()
         except (RiftwatchError, OSError) as error:
@@ -72,5 +72,5 @@ class StoreReader:
 
 
 def wait_briefly(answers: Iterable[Answer]) -> None:
-    """Most first readings are quick, and the page is then whole when it opens."""
+    """Wait a moment for first answers. Most are quick, so the page is usually complete when it opens."""
     wait([answer.reading for answer in answers if answer.reading and answer.value is None], _BRIEFLY_S)

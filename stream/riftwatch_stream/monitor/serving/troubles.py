@@ -11,7 +11,7 @@ _UNITS_S = {"year": 365.25 * 86_400, "day": 86_400, "hour": 3600, "minute": 60}
 
 
 def troubles(state: MonitorState, now_s: float) -> list[str]:
-    """The monitor's own trouble comes alone, since it then knows nothing new about the feeds."""
+    """List the reasons. A monitor that is in trouble itself cannot judge the feeds, so it names none."""
     if state.failure:
         # The error's own text may hold paths, or the address of a bucket.
         cause = f" ({os.strerror(state.failure.errno)})" if state.failure.errno else ""
@@ -34,7 +34,10 @@ def _of_feeds(state: MonitorState, now_s: float) -> Iterator[str]:
 
 
 def _silent_s(state: MonitorState, now_s: float) -> float:
-    """An idle feed still moves the clock, which shows a silence that began before this monitor did."""
+    """Measure the time since the last post arrived.
+
+    An idle feed still moves the clock, so a silence that began before the monitor started is counted too.
+    """
     seen_s = now_s - state.posts.grew_s if state.posts else 0
     if state.feeds_stored_s and state.live and state.live.newest_post:
         return max(seen_s, (state.live.as_of - state.live.newest_post).total_seconds())
@@ -42,7 +45,8 @@ def _silent_s(state: MonitorState, now_s: float) -> float:
 
 
 def duration(seconds: float) -> str:
-    """
+    """Spell a duration in the largest unit of which it has at least two.
+
     >>> [duration(seconds) for seconds in (-0.1, 119, 120, 50 * 3600)]
     ['0 seconds', '119 seconds', '2 minutes', '2 days']
     """

@@ -1,5 +1,5 @@
 // Fetches the page again, and changes only what the monitor has changed since it last served it.
-// So all that the reader has done stays: the selection, the focus, open details, typed dates and their place.
+// This keeps the reader's selection, focus, open details, typed dates and scroll position.
 const EVERY_MS = 3000;
 const PATIENCE_MS = 10000;
 
@@ -79,7 +79,8 @@ function patchChildren(old, fresh) {
   while (next) removeNext();
 }
 
-// Not every browser holds the text still when something above it grows. At the top, a warning may push it down.
+// Not every browser holds the text still when something above it grows. At the top of the page, a new warning
+// is allowed to push the text down, so that it is seen.
 function keepingPlace(change) {
   const inSight = [...document.querySelectorAll("#live :is(h2, h3, p, tr, summary, .chart)")]
     .map((node) => [node, node.getBoundingClientRect()])

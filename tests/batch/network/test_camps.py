@@ -11,11 +11,12 @@ import pytest
 from riftwatch_batch.corpus import QUOTE
 from riftwatch_batch.network import NetworkOptions, analyse_network
 from riftwatch_batch.network.edge_list import read_edge_list
-from riftwatch_batch.network.findings import figures, side_sentences
+from riftwatch_batch.network.findings import camp_sentences
 from riftwatch_batch.network.graph import Mentions
+from riftwatch_batch.network.json_figures import json_figures
 from riftwatch_batch.network.naming import Grouping
 from riftwatch_batch.network.report.communities import agreement
-from riftwatch_batch.network.study import Background, Study
+from riftwatch_batch.network.study import Background, NetworkStudy
 from riftwatch_testbed.planted_networks import planted, shuffled, study_of, with_repeats
 from riftwatch_testbed.stored_corpus import reading_of
 
@@ -37,8 +38,8 @@ def test_planted_sides_are_found_whatever_their_sizes(sizes, circles):
     study = study_of(mentions)
     assert accuracy(truth[study.core], study.split.of_core) > 0.95
     outside = np.setdiff1d(study.accounts, study.core)
-    assert accuracy(truth[outside], study.sides.groups[outside]) > 0.9
-    assert np.mean(study.sides.groups[outside] >= 0) > 0.9
+    assert accuracy(truth[outside], study.camps.groups[outside]) > 0.9
+    assert np.mean(study.camps.groups[outside] >= 0) > 0.9
 
 
 @pytest.mark.parametrize(("recurring", "least"), [("allies", 0.96), ("opponents", 0.96), ("all", 0.88)])
@@ -51,13 +52,13 @@ def test_the_meaning_of_a_strong_tie_is_learned_where_many_ties_cross(recurring,
 
 
 @pytest.mark.parametrize(("size", "links_each"), [(30, 6), (300, 3), (3000, 3), (1000, 30)])
-def test_a_shuffled_network_has_no_sides(size, links_each):
+def test_a_shuffled_network_has_no_camps(size, links_each):
     for seed in range(3):
         core = shuffled(planted([size, size], links_each, seed=seed)[0])
         answered = Mentions(core.nodes, *np.hstack([core[1:3], core[2:0:-1]]), np.tile(core.scores, 2))
         study = study_of(answered)
         assert len(study.core) > size
-        assert next(side_sentences(study)) == "The mention network has no two camps."
+        assert next(camp_sentences(study)) == "The mention network has no two camps."
         assert study.table()["side"].null_count == len(study.accounts)
 
 
@@ -66,22 +67,22 @@ def test_further_camps_are_noticed(sizes, more):
     assert study_of(planted(sizes, circles=2)[0]).split.has_more_camps == more
 
 
-def test_sides_take_the_names_of_the_stance_and_keep_them_without_it():
+def test_camps_take_the_names_of_the_stance_and_keep_them_without_it():
     mentions, truth = planted([300, 200], circles=3)
     first = study_of(mentions, background=Background(Grouping(["cats", "dogs"], 1 - truth)))
-    assert first.sides.names == ("cats", "dogs")  # in the debate's order, although dogs are more
-    assert np.mean(first.sides.groups == 1 - truth) > 0.8
+    assert first.camps.names == ("cats", "dogs")  # in the debate's order, although dogs are more
+    assert np.mean(first.camps.groups == 1 - truth) > 0.8
     renumbered = [name and name + "0" for name in first.table()["community"].to_pylist()]
     previous = first.table().set_column(1, "community", pa.array(renumbered))
     second = study_of(mentions, background=Background(previous=previous))
     assert second.table() == previous
 
 
-def test_sides_that_are_not_the_debates_are_not_named_after_it():
+def test_camps_that_are_not_the_debates_sides_are_not_named_after_them():
     mentions, truth = planted([300, 200])
     study = study_of(mentions, background=Background(Grouping(["cats", "dogs"], truth * 0)))
-    assert study.sides.names == ("A", "B")
-    assert "do not match" in list(side_sentences(study))[-1]
+    assert study.camps.names == ("A", "B")
+    assert "do not match" in list(camp_sentences(study))[-1]
 
 
 @pytest.mark.parametrize("scoring", ["targeted", "afinn"])
@@ -105,15 +106,15 @@ def test_a_period_without_posts_says_so(simulated):
 
 
 def test_the_papers_own_network(shared):
-    study = Study(*read_edge_list(shared / "data/repeal8/mentions.csv.gz"))
-    found = figures(study)
+    study = NetworkStudy(*read_edge_list(shared / "data/repeal8/mentions.csv.gz"))
+    found = json_figures(study)
     keys = ("accounts", "mutual_accounts", "core_nodes", "core_links", "reciprocal_links")
     assert [found[key] for key in keys] == [177_324, 4_967, 3_977, 162_416, 44_002]
     assert round(found["sentiment_correlation"], 4) == 0.4672
     assert study.full_shape[:3] == (8_154, 217_136, 44_155)
     assert core_accuracy(study.table(), shared / "data/repeal8/labels.csv") >= 0.93
-    assert not study_of(shuffled(study.mentions)).sides.names
-    assert not study_of(shuffled(study.core_mentions)).sides.names
+    assert not study_of(shuffled(study.mentions)).camps.names
+    assert not study_of(shuffled(study.core_mentions)).camps.names
 
 
 def test_the_parties_of_congress(shared, corpus_store):
@@ -122,5 +123,5 @@ def test_the_parties_of_congress(shared, corpus_store):
     assert core_accuracy(result.communities, shared / "data/congress/labels.csv") >= 0.95
     talk = corpus.interactions
     mentions = Mentions(len(corpus.accounts.names), talk.sources, talk.targets, talk.scores)
-    assert not study_of(shuffled(mentions)).sides.names
-    assert not study_of(shuffled(study_of(mentions).core_mentions)).sides.names
+    assert not study_of(shuffled(mentions)).camps.names
+    assert not study_of(shuffled(study_of(mentions).core_mentions)).camps.names
