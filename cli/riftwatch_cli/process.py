@@ -5,6 +5,7 @@ import os
 
 
 def tune_for_arrays() -> None:
-    """Make garbage collection rarer, and have Arrow reuse freed memory. Call it before Arrow is imported."""
+    """Tune garbage collection, Arrow's memory and numpy's threads. Call it before either is imported."""
     gc.set_threshold(200_000)
     os.environ.setdefault("MIMALLOC_PURGE_DELAY", "2000")  # in ms, until Arrow gives memory back
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and ours need the cores

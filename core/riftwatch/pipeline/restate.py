@@ -107,7 +107,9 @@ class Restatement:
         return dict(zip(self._names, known, strict=True)), unknown
 
     def seed_accounts(self) -> dict[str, int]:
-        return dict(zip(self._names, self._state.stance.seeds.counts(), strict=True))
+        return dict(
+            zip(self._names, self._state.stance.seeds.counts(np.arange(len(self.sides))), strict=True)
+        )
 
     def _restate_week(self, monday: int) -> _Week:
         days = range(monday, monday + WEEK_DAYS)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from riftwatch.posts.damaged_ids import CUT, INTACT, NEAR, STAND_IN, LongIds
 from riftwatch.posts.identity import IDENTITY
 from riftwatch.support.array_types import Array, Bools, Column, Int64s, Records, UInt64s
-from riftwatch.support.arrays import flags, integers, run_starts
+from riftwatch.support.arrays import distinct, flags, integers, run_starts
 from riftwatch.support.compiled import whole
 from riftwatch.support.hashing import hash_rows
 
@@ -125,7 +125,7 @@ def _filled(names: UInt64s, groups: Int64s) -> UInt64s:
 def _first_alike(*columns: Array) -> Int64s:
     """Find the first row that has the same values as each row."""
     order = np.lexsort(columns)
-    starts = np.unique(np.concatenate([run_starts(column[order]) for column in columns]))
+    starts = distinct(np.concatenate([run_starts(column[order]) for column in columns]))
     first = np.empty_like(order)
     first[order] = np.repeat(order[starts], np.diff(starts, append=len(order)))
     return first

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from riftwatch.score.alphabet import CODE, SILENT, alphabet
 from riftwatch.score.characters import NO_KEY, extend, read_char
@@ -13,6 +12,7 @@ from riftwatch.score.tokens import ELONGATED, HASHTAG, MENTION, URL, WORD
 from riftwatch.score.vocabulary import DISASTER, INSULT, NOT_EVIDENCE, OPENS_PHRASE, PROFANE, SEED
 from riftwatch.support.array_types import Bytes, Int32s, Integers, Record, Records, UInt32s
 from riftwatch.support.compiled import Ragged, hot_step, loop, step
+from riftwatch.support.instructions import trailing_zeros
 
 Bits = np.uint64
 _OF_HASHTAGS = NOT_EVIDENCE | SEED | INSULT | PROFANE | DISASTER  # "#not" negates nothing
@@ -72,7 +72,7 @@ def _join_phrases(post: Records, openers: Bits, slots: UInt32s, entries: Records
     """Join a post's phrases and return their roles. For speed, only words that can open one are visited."""
     free = roles = 0
     while openers:
-        n = np.int64(trailing_zeros(openers))
+        n = trailing_zeros(openers)
         openers &= openers - Bits(1)
         for start in range(n, n + 1 if n < 63 else len(post)):
             if start >= free and post[start].role & OPENS_PHRASE:

@@ -5,6 +5,7 @@ import time
 from datetime import date
 
 import msgspec
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -51,7 +52,8 @@ def test_a_neutral_account_has_no_side_teaches_nothing_and_is_still_active(tmp_p
     assert (pd.isna(wire["side"]), wire["posts"]) == (True, 2)
     census = Census.of(Store.open(tmp_path / "file"))
     [[account]] = census.find(["9"])
-    assert (census.state.stance.roles[account], census.state.stance.seeds.counts()) == (-1, [2, 1])
+    seeds = census.state.stance.seeds.counts(np.arange(census.state.registry.count))
+    assert (census.state.stance.roles[account], seeds) == (-1, [2, 1])
     run_files(tmp_path / "labels", posts, labels_file=labels(tmp_path, ("9", "Neutral")))
     run_files(tmp_path / "labels")  # the store keeps the label
     assert_same_results(tmp_path / "file", tmp_path / "labels")

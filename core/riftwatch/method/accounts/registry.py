@@ -16,11 +16,13 @@ import pyarrow.compute as pc
 from riftwatch.method.accounts.names import Names
 from riftwatch.support.array_types import Bools, Int32s, Int64s, Integers, Records, UInt64s
 from riftwatch.support.arrays import find_sorted, flags, grown
-from riftwatch.support.compiled import kernel
+from riftwatch.support.compiled import hot_step, kernel
 from riftwatch.support.hashing import hash_rows
+from riftwatch.support.instructions import prefetch
 
 _SLOT = np.dtype([("key", np.uint64), ("account", np.int64)])  # key 0: free
 _ID, _HANDLE = range(2)
+_AHEAD = 16  # keys whose slots are prefetched
 
 
 class References(NamedTuple):
@@ -188,7 +190,12 @@ def _find_references(
     return np.where(by_id >= 0, by_id, by_handle)
 
 
-@kernel
+@hot_step
+def _prefetch_slot(slots: Records, key: np.uint64) -> None:
+    prefetch(slots, key & np.uint64(len(slots) - 1))
+
+
+@hot_step
 def _slot(slots: Records, key: np.uint64) -> np.uint64:
     """Find the slot that holds `key`, or the free slot where it belongs."""
     mask = np.uint64(len(slots) - 1)
@@ -205,7 +212,7 @@ def _rehash(slots: Records, larger: Records) -> None:
             larger[_slot(larger, slot["key"])] = slot
 
 
-@kernel
+@hot_step
 def _find(slots: Records, key: np.uint64) -> int:
     slot = slots[_slot(slots, key)]
     return slot["account"] if slot["key"] != 0 else -1
@@ -213,7 +220,11 @@ def _find(slots: Records, key: np.uint64) -> int:
 
 @kernel
 def _look_up(slots: Records, keys: UInt64s) -> Int64s:
-    return np.array([_find(slots, key) for key in keys], np.int64)
+    accounts = np.empty(len(keys), np.int64)
+    for row, key in enumerate(keys):
+        _prefetch_slot(slots, keys[min(row + _AHEAD, len(keys) - 1)])
+        accounts[row] = _find(slots, key)
+    return accounts
 
 
 @kernel
@@ -226,6 +237,8 @@ def _resolve(
     news = np.zeros(references.shape, np.bool_)
     mergers = added = 0
     for row in range(len(references)):
+        for way in (_ID, _HANDLE):
+            _prefetch_slot(slots, references[min(row + _AHEAD, len(references) - 1), way])
         both = references[row, _ID] != 0 and references[row, _HANDLE] != 0
         account = accounts[row] = _find(slots, references[row, _ID])
         if both != linking:

@@ -168,12 +168,13 @@ class Stance:
 
     def review(self, same_as: Integers) -> None:
         """Fit the reply view afresh, and weigh each view by how well it places seeds that are left out."""
-        seed_sides = self.seeds.sides(np.arange(len(same_as)))
+        accounts = np.arange(len(same_as))
+        seed_sides, loyalty = self.seeds.sides(accounts), self.seeds.loyalty(accounts)
         ties = self.replies.ties(same_as)
         blocks = reply_blocks.split(ties, seed_sides, self.side_count)
         if blocks:
             self.replies.fit(ties, blocks, seed_sides)
-        self.trust = self_check.weigh(self.memory, seed_sides, self.seeds.loyalty(), blocks, self._sample)
+        self.trust = self_check.weigh(self.memory, seed_sides, loyalty, blocks, self._sample)
 
     def logits(self, accounts: Integers) -> Logits:
         text, graph = self._views(self.memory, accounts, accounts)

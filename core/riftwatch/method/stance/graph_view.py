@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from riftwatch.method.stance.evidence import FIRST_LINK
-from riftwatch.method.stance.memory import LINKS, SIZE, START, Memory
+from riftwatch.method.stance.memory import LINKS, SIZE, START, Memory, look_ahead
 from riftwatch.support.array_types import Float32s, Float64s, Int8s, Int32s, Int64s, Integers, UInt32s
 from riftwatch.support.arrays import grown
 from riftwatch.support.compiled import kernel
+from riftwatch.support.instructions import prefetch
 
 STRENGTH = 3.0  # the log-odds given by one link that is known to belong to a side
 DOUBT = 4.0  # pseudo-votes for no side, which keep a rare link from counting in full
@@ -53,6 +54,7 @@ def _count(
     totals: Int64s,
 ) -> None:
     for row, account in enumerate(accounts):
+        look_ahead(lists, features, LINKS, accounts, row)
         if labels[row] >= 0:
             start, size = lists[2 * account + LINKS, START], lists[2 * account + LINKS, SIZE]
             for place in range(start, start + size):
@@ -75,6 +77,9 @@ def _gather(
     logits = np.zeros((side_count, len(accounts)), np.float32)
     mass, shares = np.zeros(side_count), np.zeros(side_count)
     for row, account in enumerate(accounts):
+        for place in look_ahead(lists, features, LINKS, accounts, row):
+            prefetch(holders, features[place])
+            prefetch(votes, features[place] - FIRST_LINK)
         start, size = lists[2 * account + LINKS, START], lists[2 * account + LINKS, SIZE]
         support = 0.0
         for place in range(start, start + size):

@@ -14,7 +14,8 @@ import numpy as np
 from riftwatch.method.stance.evidence import FIRST_ACCOUNT_LINK
 from riftwatch.support.array_types import Int32s, Int64s, Integers, UInt32s
 from riftwatch.support.arrays import distinct, grown, run_starts
-from riftwatch.support.compiled import Ragged, kernel
+from riftwatch.support.compiled import Ragged, hot_step, kernel
+from riftwatch.support.instructions import prefetch
 
 WORDS, LINKS = range(2)  # account a has lists 2a + WORDS and 2a + LINKS
 LIST_LIMIT = 256
@@ -24,6 +25,8 @@ START, SIZE = range(2)
 _LENGTHS = np.array([0, 2, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, LIST_LIMIT])
 _LENGTH_FOR = _LENGTHS[np.searchsorted(_LENGTHS, np.arange(LIST_LIMIT + 1))]
 _END = 0  # ends a chain of free spaces; no list starts there
+_FILTER_SIZE = np.uint32(1 << 13)
+_AHEAD, _IN_CACHE_LINE = 4, 16  # lists to prefetch, and features
 
 
 @dataclass
@@ -148,6 +151,29 @@ def lists_of(accounts: Integers) -> Integers:
     return numbers
 
 
+@hot_step
+def look_ahead(lists: UInt32s, features: UInt32s, kind: int, accounts: Integers, row: int) -> range:
+    """Prefetch the lists of the accounts that come after this row, and return the places of the next one's.
+
+    With millions of accounts, a loop over their lists would otherwise spend most of its time waiting.
+    """
+    last = len(accounts) - 1
+    soon, later = accounts[min(row + _AHEAD, last)], accounts[min(row + 2 * _AHEAD, last)]
+    _prefetch_lists(lists, features, 2 * soon + kind, 2 * later + kind)
+    following = 2 * accounts[min(row + 1, last)] + kind
+    start = np.uint64(lists[following, START])
+    return range(start, start + lists[following, SIZE])
+
+
+@hot_step
+def _prefetch_lists(lists: UInt32s, features: UInt32s, soon: int, later: int) -> None:
+    """Prefetch the features of list `soon`, and the start and size of list `later`."""
+    prefetch(lists, later)
+    start = np.int64(lists[soon, START])
+    for place in range(start, start + lists[soon, SIZE] + _IN_CACHE_LINE - 1, _IN_CACHE_LINE):
+        prefetch(features, place)
+
+
 @kernel
 def _remember(
     order: Int64s,
@@ -163,26 +189,34 @@ def _remember(
 
     `order` holds list number << 32 | row, ascending. A negative count marks a feature that is in `kept`.
     """
-    kept = np.empty(LIST_LIMIT + 1, np.uint32)
+    kept = np.empty(LIST_LIMIT, np.uint32)
+    may_be_new = np.zeros(_FILTER_SIZE, np.bool_)  # stays in the processor's cache, which `holders` does not
     at = len(order) - 1
     while at >= 0:
         number, size = order[at] >> 32, 0
         while at >= 0 and order[at] >> 32 == number:
+            soon, later = order[max(at - _AHEAD, 0)], order[max(at - 2 * _AHEAD, 0)]
+            _prefetch_lists(lists, features, soon >> 32, later >> 32)
+            prefetch(offsets, later & 0xFFFFFFFF)
+            prefetch(fresh, offsets[soon & 0xFFFFFFFF])
             row = order[at] & 0xFFFFFFFF
             for place in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-                if size < LIST_LIMIT and holders[fresh[place]] >= 0:
-                    holders[fresh[place]] = -(holders[fresh[place]] + 1)
-                    kept[size] = fresh[place]
+                feature = fresh[place]
+                if size < LIST_LIMIT and holders[feature] >= 0:
+                    holders[feature], may_be_new[feature % _FILTER_SIZE] = -(holders[feature] + 1), True
+                    kept[size] = feature
                     size += 1
             at -= 1
         new, start, old_size = size, int(lists[number, START]), lists[number, SIZE]
         for place in range(np.uint64(start), np.uint64(start + old_size)):
             feature = features[place]
-            count = holders[feature]
-            # Always write, and count only what stays: that is faster than an unpredictable branch.
-            kept[np.uint64(size)], stays = feature, (count >= 0) & (size < LIST_LIMIT)
-            holders[feature] = count + (count < 0) - ((count >= 0) & (not stays))  # repeated, or pushed out
-            size += stays
+            if may_be_new[feature % _FILTER_SIZE] and holders[feature] < 0:  # it was held already
+                holders[feature] += 1
+            elif size == LIST_LIMIT:  # it is pushed out
+                holders[feature] -= 1
+            else:
+                kept[np.uint64(size)] = feature
+                size += 1
         length, old_length = _LENGTH_FOR[size], _LENGTH_FOR[old_size]
         if length != old_length:
             if old_length:
@@ -195,7 +229,7 @@ def _remember(
                 free[length] = features[start]
         for place in range(np.uint64(size)):
             features[np.uint64(start) + place] = kept[place]
-        for place in range(new):
-            holders[kept[place]] = -holders[kept[place]]
+        for feature in kept[:new]:
+            holders[feature], may_be_new[feature % _FILTER_SIZE] = -holders[feature], False
         lists[number, START], lists[number, SIZE] = start, size
     return used

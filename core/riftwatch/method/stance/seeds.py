@@ -70,16 +70,17 @@ class Seeds:
         """Return a logit for each side and account."""
         return np.float32(STRENGTH) * np.log1p(self._uses(accounts))
 
-    def loyalty(self) -> float:
+    def loyalty(self, accounts: Integers) -> float:
         """Give the share of the frequent users of seeds who keep to one side's, or 1 if there are few."""
-        totals = self.uses.sum(axis=1)
+        uses = self._uses(accounts)
+        totals = uses.sum(axis=0)
         frequent = np.flatnonzero(totals >= FREQUENT_USES)
-        loyal = self.uses[frequent].max(axis=1) > PURITY * totals[frequent]
+        loyal = uses.max(axis=0)[frequent] > PURITY * totals[frequent]
         return float(loyal.mean()) if len(frequent) >= FEWEST_FREQUENT_USERS else 1.0
 
-    def counts(self) -> list[int]:
+    def counts(self, accounts: Integers) -> list[int]:
         """Count the seed accounts of each side."""
-        sides = self.sides(np.arange(min(len(self.uses), len(self.pinned))))
+        sides = self.sides(accounts)
         counts: list[int] = np.bincount(sides[sides >= 0], minlength=self.uses.shape[1]).tolist()
         return counts
 

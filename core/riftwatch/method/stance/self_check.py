@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse import csr_array
 
 from riftwatch.method.stance.memory import Memory
 from riftwatch.method.stance.reply_blocks import Blocks
 from riftwatch.method.stance.separation import Separation, ramp, separation
 from riftwatch.support.array_types import Array, Bools, Int8s, Int32s, Integers
+from riftwatch.support.arrays import integers
 
 # Each pair gives the figure at which some evidence starts to count, and the one from which it counts in full.
 SEEDS_BAR = (0.74, 0.81)  # the AUC of words and links on left-out seeds, less two standard errors
@@ -122,15 +124,16 @@ def _agreement(logits: Array, other_logits: Array) -> Separation | None:
 def _profiles(memory: Memory, accounts: Integers) -> csr_array:
     """Give a row of IDF-weighted features for each account."""
     offsets, features = memory.read(accounts)
-    distinct, columns = np.unique(features, return_inverse=True)
+    numbered = pa.array(features).dictionary_encode()  # several times faster than `np.unique`
+    columns = np.argsort(np.argsort(integers(numbered.dictionary)))
     holders = memory.holders[features]
     idf = np.log((memory.population + 2) / (holders + 1)) * (holders > 1)
-    return csr_array((idf, columns, offsets[::2]), shape=(len(accounts), len(distinct)))
+    return csr_array((idf, columns[integers(numbered.indices)], offsets[::2]), (len(accounts), len(columns)))
 
 
 def _likeness(rows: csr_array, sides: Int8s, side_count: int) -> Array:
     """Give each row's mean cosine similarity to the other rows of each side."""
-    squares = (rows * rows).sum(axis=1)
+    squares = csr_array((rows.data**2, rows.indices, rows.indptr), rows.shape).sum(axis=1)
     lengths = np.sqrt(squares + 1e-9)
     members = np.eye(side_count)[sides]
     totals = rows @ (rows.T @ (members / lengths[:, None])) - members * (squares / lengths)[:, None]

@@ -5,10 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from riftwatch.method.stance.memory import LINKS, LIST_LIMIT, SIZE, START, WORDS, Memory
+from riftwatch.method.stance.memory import LINKS, LIST_LIMIT, SIZE, START, WORDS, Memory, look_ahead
 from riftwatch.support.array_types import Float32s, Int8s, Int32s, Integers, UInt32s
 from riftwatch.support.arrays import grown
 from riftwatch.support.compiled import kernel
+from riftwatch.support.instructions import prefetch
 
 LEARNING_RATE = 0.5
 DECAY = 0.02  # weight decay at each update, against overfitting to a few seed accounts
@@ -50,6 +51,10 @@ def _predict_and_learn(
     idf = np.empty(2 * LIST_LIMIT, np.float32)
     held, log_population = np.empty(2 * LIST_LIMIT, np.uint32), logs[-1]
     for row, account in enumerate(accounts):
+        look_ahead(lists, words, WORDS, accounts, row)
+        for place in look_ahead(lists, links, LINKS, accounts, row):  # common words are in the cache already
+            prefetch(holders, links[place])
+            prefetch(weights, links[place])
         # Most of the time is spent waiting for memory. One pass serves two sides, so that the waits overlap.
         for one in range(0, side_count, 2):
             other, size = min(one + 1, side_count - 1), np.uint64(0)
