@@ -33,7 +33,7 @@ from riftwatch.support.shelved import Shelved
 from riftwatch.support.threads import Behind
 
 COLUMNS = (*interactions.COLUMNS, "evidence")
-_WORTH_THREADS = 2_000  # posts in a day
+WORTH_THREADS = 2_000  # posts in a day
 
 
 class Day:
@@ -181,4 +181,4 @@ class State:
             self.window.update(day, timed_scores)
             record.figures = measure(self.window.trailing, sides, self.stance.side_count)
 
-        behind.run(measure_window, is_small=record.posts < _WORTH_THREADS)
+        behind.run(measure_window, is_small=record.posts < WORTH_THREADS)

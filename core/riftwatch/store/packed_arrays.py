@@ -8,6 +8,7 @@ grouped by significance, so that the high bytes form long runs.
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -17,7 +18,7 @@ import pyarrow as pa
 
 from riftwatch.support.array_types import Array, Bytes, UInt32s
 from riftwatch.support.compiled import kernel
-from riftwatch.support.threads import map_ahead
+from riftwatch.support.threads import in_groups, map_ahead
 
 _PIECE_BYTES = 1 << 20  # small enough to stay in the processor's cache between the steps
 _SAMPLE_SIZE, _SAMPLE_STRIDE = 1 << 19, 31  # values are counted in a sample of at most this size and density
@@ -57,20 +58,37 @@ class Packed(msgspec.Struct, array_like=True):
         return array
 
 
+class _Task(NamedTuple):
+    """A piece to be written."""
+
+    packed: Packed
+    start: int
+    content: Bytes
+    ranks: UInt32s | None  # None unless its bytes are to be grouped by significance
+
+    def compressed(self) -> pa.Buffer:
+        if self.ranks is None:
+            return pa.compress(self.content, "zstd")
+        return pa.compress(_split(self.content.view(np.uint32), self.ranks), "zstd")
+
+
 def write_arrays(file: BinaryIO, arrays: Sequence[Array]) -> list[Packed]:
     every: list[Packed] = []
 
-    def tasks() -> Iterator[tuple[Packed, int, Callable[[], pa.Buffer]]]:
+    def tasks() -> Iterator[_Task]:
         for array in map(np.ascontiguousarray, arrays):
             description = np.lib.format.dtype_to_descr(array.dtype)
             every.append(packed := Packed(description, array.shape, _frequent_values(array), []))
             ranks = _inverse(_by_rank(packed.frequent))
             for start in range(0, array.nbytes, _PIECE_BYTES):
-                if _bytes_of(array, start).max():
-                    yield packed, start, partial(_compressed, array, ranks, start)
+                yield _Task(packed, start, _bytes_of(array, start), ranks if _is_split(array) else None)
 
-    for packed, start, content in map_ahead(lambda task: (*task[:2], task[2]()), tasks()):
-        packed.pieces.append(Piece(start, file.tell(), len(content), zlib.crc32(content)))
+    def compress(group: list[_Task]) -> list[tuple[_Task, pa.Buffer]]:
+        return [(task, task.compressed()) for task in group if task.content.max()]
+
+    groups = in_groups(tasks(), lambda task: len(task.content), _PIECE_BYTES)
+    for task, content in chain.from_iterable(map_ahead(compress, groups)):
+        task.packed.pieces.append(Piece(task.start, file.tell(), len(content), zlib.crc32(content)))
         file.write(content)
     return every
 
@@ -85,11 +103,6 @@ def read_piece(path: Path, piece: Piece) -> bytes:
     if zlib.crc32(content) != piece.checksum:
         raise DamagedError
     return content
-
-
-def _compressed(array: Array, ranks: UInt32s, start: int) -> pa.Buffer:
-    content = _bytes_of(array, start)
-    return pa.compress(_split(content.view(np.uint32), ranks) if _is_split(array) else content, "zstd")
 
 
 def _fill(array: Array, by_rank: UInt32s, path: Path, piece: Piece) -> None:

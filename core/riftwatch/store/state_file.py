@@ -25,6 +25,7 @@ State = TypeVar("State")
 
 STATE, HISTORY = ".state", ".history"
 _TRAILER = struct.Struct("<QI")
+_TINY_BYTES = 4096
 
 
 class _Contents(msgspec.Struct):
@@ -37,9 +38,16 @@ class _Contents(msgspec.Struct):
 class _InHistory:
     path: Path
     packed: Packed
+    kept: Array | None = None
 
     def __call__(self) -> Array:
-        return self.packed.read(self.path)
+        return self.keeping(self.packed.read(self.path)) if self.kept is None else self.kept
+
+    def keeping(self, array: Array) -> Array:
+        """Keep a tiny array in memory too. A forum has thousands, and each review reads them all."""
+        if array.nbytes <= _TINY_BYTES:
+            self.kept = array.copy()  # a view would keep a larger array alive
+        return array
 
 
 def write_state(path: Path, state: object) -> None:
@@ -90,7 +98,8 @@ def _move_to_history(path: Path, shelved: list[Shelved]) -> list[_InHistory]:
     with replacing(path, durable=False) as file:
         written = write_arrays(file, [item.read() for item in new])
     for item, packed in zip(new, written, strict=True):
-        item.source = _InHistory(path, packed)
+        (place := _InHistory(path, packed)).keeping(item.read())
+        item.source = place
     return [item.source for item in shelved if isinstance(item.source, _InHistory)]
 
 

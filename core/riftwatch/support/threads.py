@@ -25,6 +25,23 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
             yield waiting.popleft().result()
 
 
+def in_groups(items: Iterable[Item], size_of: Callable[[Item], int], enough: int) -> Iterator[list[Item]]:
+    """Gather items in order, so that small ones share the fixed cost of a thread or a call.
+
+    >>> list(in_groups(["a", "bc", "defg", "h"], len, enough=3))
+    [['a', 'bc'], ['defg'], ['h']]
+    """
+    group: list[Item] = []
+    size = 0
+    for item in items:
+        group.append(item)
+        if (size := size + size_of(item)) >= enough:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
 class Behind:
     """Runs jobs in order on one other thread, which may fall a few jobs behind. Leaving it waits for all."""
 

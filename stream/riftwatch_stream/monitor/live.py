@@ -1,6 +1,5 @@
 """The figures of the trailing 7 days. They are saved in the store, where `status` reads them."""
 
-from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -24,7 +23,7 @@ from riftwatch.store.deleted_copies import with_copies
 from riftwatch.store.log import Snapshot
 from riftwatch.store.schema import POST
 from riftwatch.support.arrays import integers
-from riftwatch.support.threads import map_ahead
+from riftwatch.support.threads import in_groups, map_ahead
 from riftwatch_stream.event_time import EventTime
 from riftwatch_stream.monitor.live_parents import ID_COLUMNS, LiveParents
 from riftwatch_stream.monitor.verdict import LiveJudge, Verdict
@@ -120,7 +119,9 @@ class LiveFigure:
         files = [file for file in self._files_before(snapshot, self._end_us) if file not in self._read]
         columns = list(dict.fromkeys([*_COLUMNS, *(self._deleted.columns if self._deleted else ())]))
         view, arrived = cache(lambda: self._store.view(snapshot)), []
-        for posts in _joined(map_ahead(lambda file: snapshot.log.read(file, columns), files)):
+        tables = map_ahead(lambda file: snapshot.log.read(file, columns), files)
+        for group in in_groups(tables, len, _POSTS_AT_ONCE):
+            posts = pa.concat_tables(group).combine_chunks()
             posts = posts.filter(~self._deleted.cover(posts)) if self._deleted else posts
             posts = self._parents.named(posts, lambda keys: view().parents(keys))
             posts = self._left_out.without(posts)
@@ -139,18 +140,6 @@ def shareable(snapshot: Snapshot) -> Snapshot:
     """Load the parts of a snapshot that go through its log's caches, which only one thread may use."""
     _ = snapshot.marks, snapshot.tombstones
     return snapshot
-
-
-def _joined(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    """Join small tables, because each update of the open day has a fixed cost."""
-    waiting: list[pa.Table] = []
-    for table in tables:
-        waiting.append(table)
-        if sum(map(len, waiting)) >= _POSTS_AT_ONCE:
-            yield pa.concat_tables(waiting).combine_chunks()
-            waiting = []
-    if waiting:
-        yield pa.concat_tables(waiting).combine_chunks()
 
 
 def write_live(folder: Path, live: Live) -> None:

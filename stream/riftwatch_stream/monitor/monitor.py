@@ -20,7 +20,9 @@ from typing import TypeVar
 from riftwatch.pipeline.clock import PATIENCE_S, Clock
 from riftwatch.store import Store
 from riftwatch.store.log import Log, Snapshot
+from riftwatch.store.schema import POST
 from riftwatch_stream.monitor.feed_history import live_periods, short_outages
+from riftwatch_stream.monitor.inflow import Inflow
 from riftwatch_stream.monitor.live import Basis, Live, LiveFigure, shareable, write_live
 from riftwatch_stream.monitor.publisher import Published, Publisher
 from riftwatch_stream.monitor.schedule import STEP_S, Schedule
@@ -45,6 +47,7 @@ class Monitor:
         self._publisher = Publisher(store, self._schedule, self._read_clock)
         self._publisher_stepped_s: float | None = None
         self._store = Store(store.folder, Log(store.log.storage))  # the loop's, which is only read
+        self._inflow = Inflow()
         self._figure: LiveFigure | None = None
         self._renewal: Future[LiveFigure] | None = None
         self._failures: dict[str, OSError | None] = {"loop": None, "publisher": None}
@@ -113,19 +116,23 @@ class Monitor:
 
     def _follow(self, now_s: float, pool: Executor, waits: bool = False, last: bool = False) -> None:
         """Update the live figure and the state. With `waits`, a figure that is outdated is renewed first."""
-        if (published := self._publisher.published) is None:
+        published = self._publisher.published  # before the snapshot, which then has all of its posts
+        snapshot = shareable(self._store.log.snapshot())
+        self._inflow.update(now_s, snapshot.rows(POST))
+        if published is None:
             return
         self._state = replace(self._state, results=published.results, catch_up_s=published.took_s)
-        snapshot = shareable(self._store.log.snapshot())
         clock = self._read_clock(snapshot, now_s)
+        # To follow the clock through a backlog would repeat the publisher's work, and so delay it.
+        followed_us = None if self._inflow.is_backlog and not last else clock.time_us
         self._take_renewal(waits)
-        live = self._figure.update(snapshot, clock.time_us, int(now_s * 1e6)) if self._figure else None
+        live = self._figure.update(snapshot, followed_us, int(now_s * 1e6)) if self._figure else None
         if published.basis is None:
             self._figure = live = None
         elif self._renewal is None and self._is_renewal_due(published.basis, now_s, last):
-            self._renewal = pool.submit(self._renewed, published.basis, snapshot, clock, now_s)
+            self._renewal = pool.submit(self._renewed, published.basis, snapshot, followed_us, now_s)
             if waits and self._take_renewal(waits) and self._figure:
-                live = self._figure.update(snapshot, clock.time_us, int(now_s * 1e6))
+                live = self._figure.update(snapshot, followed_us, int(now_s * 1e6))
         if live and live != self._state.live:
             write_live(self._store.folder, live)
         self._update_state(published, live, snapshot, clock, now_s)
@@ -135,10 +142,10 @@ class Monitor:
             return True
         return self._figure.is_outdated and (last or self._schedule.recount.is_due(now_s))
 
-    def _renewed(self, basis: Basis, snapshot: Snapshot, clock: Clock, now_s: float) -> LiveFigure:
+    def _renewed(self, basis: Basis, snapshot: Snapshot, clock_us: int | None, now_s: float) -> LiveFigure:
         started_s = self._schedule.stopwatch()
-        figure = LiveFigure(self._store, basis, snapshot, clock.time_us)
-        figure.update(snapshot, clock.time_us, int(now_s * 1e6))
+        figure = LiveFigure(self._store, basis, snapshot, clock_us)
+        figure.update(snapshot, clock_us, int(now_s * 1e6))
         self._schedule.recount.restart(now_s, self._schedule.stopwatch() - started_s)
         return figure
 
