@@ -117,6 +117,30 @@ def test_a_paced_replay_is_followed_stopped_resumed_and_repeated(stack, simulate
     stack.ends_like_run()
 
 
+def test_a_new_worker_removes_a_killed_one_from_the_group_and_leaves_a_live_one(stack, topic):
+    def members():
+        group = f"riftwatch-{topic}-{Store.open(stack.store).log.id()[:8]}"
+        return {member["client_id"] for member in stack.admin.describe_groups([group])[group]["members"]}
+
+    stack.admin.create_topics({topic: {"num_partitions": 2}}, wait_for_metadata=True)
+    patient = ("--session-timeout", 900)  # longer than any test
+    killed = stack.worker(*patient)
+    wait_until(lambda: "Storing" in killed.said)
+    [of_killed], living = members(), stack.worker(*patient)
+    wait_until(lambda: "Storing" in living.said)
+    [of_living] = members() - {of_killed}
+    assert of_killed in members()
+    killed.process.kill()
+    killed.process.wait()
+
+    successor = stack.worker(*patient)
+    wait_until(lambda: "Storing" in successor.said)
+    assert (of_killed in members(), of_living in members()) == (False, True)
+    for worker in (living, successor):
+        worker.stop()
+    assert not list((stack.store / "workers").iterdir())
+
+
 def test_poison_is_rejected_and_stops_nothing(stack, kafka, topic):
     stack.admin.create_topics({topic: {"num_partitions": 2}}, wait_for_metadata=True)
     # A transaction also leaves offsets that hold no message.

@@ -11,8 +11,9 @@ from pathlib import Path
 
 LOG_POINTER, LOCK, UNFINISHED = "log.url", "lock", "unfinished"
 FEEDS = "feeds"  # the folder of the feeds' SQLite files, each named after the id of the log that it fills
+WORKERS = "workers"  # the folder of the locks that show which workers are alive
 NOTIFIED = "notified.json"  # when the monitor first offered each alert
-FOLDERS = ("log", "derived", "checkpoints", "index", "nightly", FEEDS)
+FOLDERS = ("log", "derived", "checkpoints", "index", "nightly", FEEDS, WORKERS)
 # These files hold no names.
 FILES = (LOG_POINTER, LOCK, UNFINISHED, NOTIFIED, "audit.json", "live.json", "unlisted.json")
 

@@ -1,4 +1,4 @@
-"""Administration of one Kafka topic: creation, partitions, offsets and group offsets."""
+"""Administration of one Kafka topic: creation, partitions, offsets and consumer groups."""
 
 import re
 import threading
@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import NamedTuple
 
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition, errors
-from kafka.admin import OffsetSpec
+from kafka.admin import MemberToRemove, OffsetSpec
 from kafka.structs import OffsetAndMetadata
 
 from riftwatch.errors import RiftwatchError
@@ -144,6 +144,15 @@ class Topic(AbstractContextManager["Topic"]):
             for problem in self._admin.alter_group_offsets(group, offsets).values():
                 if problem is not errors.NoError:
                     raise problem(group)
+
+    def remove_client(self, group: str, client_id: str) -> None:
+        """Removes from a consumer group the members that have this client id."""
+        with self.brokers.failures():
+            members = self._admin.describe_groups([group])[group]["members"]
+            self._admin.remove_group_members(
+                group,
+                [MemberToRemove(each["member_id"]) for each in members if each["client_id"] == client_id],
+            )
 
     def _offsets(self, layout: TopicLayout, which: OffsetSpec) -> list[int]:
         places = [TopicPartition(self.name, partition) for partition in range(layout.partitions)]

@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import faust
 from aiokafka.errors import KafkaError
@@ -28,15 +28,24 @@ _POLL_INTERVAL_S = 1000.0  # Faust's own
 StartOffsets = Callable[[list[int]], Awaitable[dict[int, int]]]
 
 
+class Member(NamedTuple):
+    """A worker's place in its consumer group."""
+
+    group: str
+    client_id: str
+    session_s: float
+
+
 def make_app(
-    brokers: Brokers, group: str, session_s: float, busy_s: float, folder: Path, start_offsets: StartOffsets
+    brokers: Brokers, member: Member, busy_s: float, folder: Path, start_offsets: StartOffsets
 ) -> faust.App:
     """Builds the app. Scoring may delay fetching by `busy_s`; heartbeats have their own thread."""
+    group, client_id, session_s = member
     app = faust.App(
         group,
         broker=[f"kafka://{address}" for address in brokers.addresses],
         broker_credentials=_credentials(brokers),
-        broker_client_id="riftwatch",
+        broker_client_id=client_id,
         broker_session_timeout=session_s,
         broker_heartbeat_interval=min(1.0, session_s / 3),
         broker_rebalance_timeout=2 * session_s,

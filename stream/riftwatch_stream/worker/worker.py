@@ -16,7 +16,8 @@ from aiokafka.errors import KafkaError
 from riftwatch.store import Store
 from riftwatch_stream.kafka.topic import Topic, TopicLayout
 from riftwatch_stream.service import logger, retry
-from riftwatch_stream.worker.faust_app import BUFFERED_MESSAGES, check, make_app, seek
+from riftwatch_stream.worker.faust_app import BUFFERED_MESSAGES, Member, check, make_app, seek
+from riftwatch_stream.worker.membership import client_id
 from riftwatch_stream.worker.offsets import KafkaRecord, OffsetTracker, TopicReplacedError
 
 Result = TypeVar("Result")
@@ -43,9 +44,17 @@ def _work(store: Store, topic: Topic, session_s: float, drain: bool, stop: threa
     while layout := _wait_for(topic, stop):
         try:
             has_model = bool(store.settings.debate.sentiment.model)
-            with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as thread:
+            # Each store has a group of its own, so that two can be filled from one topic.
+            group = f"riftwatch-{topic.name}-{store.log.id()[:8]}"
+            with (
+                tempfile.TemporaryDirectory() as folder,
+                ThreadPoolExecutor(1) as thread,
+                client_id(store.folder, topic, group) as name,
+            ):
                 worker = _Worker(OffsetTracker(store, topic, layout), thread, has_model)
-                asyncio.run(worker.run(store, topic, session_s, Path(folder), drain, stop))
+                asyncio.run(
+                    worker.run(store, topic, Member(group, name, session_s), Path(folder), drain, stop)
+                )
             return
         except TopicReplacedError:
             logger.warning("The topic %s was deleted; waiting for a new topic of that name.", topic.name)
@@ -87,11 +96,9 @@ class _Worker:
         self._failure: Exception | None = None
 
     async def run(
-        self, store: Store, topic: Topic, session_s: float, folder: Path, drain: bool, stop: threading.Event
+        self, store: Store, topic: Topic, member: Member, folder: Path, drain: bool, stop: threading.Event
     ) -> None:
-        # Each store has a group of its own, so that two can be filled from one topic.
-        group = f"riftwatch-{topic.name}-{store.log.id()[:8]}"
-        self._app = app = make_app(topic.brokers, group, session_s, self._busy_s, folder, self._start_offsets)
+        self._app = app = make_app(topic.brokers, member, self._busy_s, folder, self._start_offsets)
         app.agent(app.topic(topic.name, key_serializer="raw", value_serializer="raw", allow_empty=True))(
             self._agent
         )
@@ -101,7 +108,7 @@ class _Worker:
             logger.info("Storing %s in %s.", topic.name, store.folder)
             await asyncio.Future()
 
-        tasks = [asyncio.create_task(serve()), asyncio.create_task(self._watch(drain, session_s))]
+        tasks = [asyncio.create_task(serve()), asyncio.create_task(self._watch(drain, member.session_s))]
         ended: set[asyncio.Task[None]] = set()
         try:
             while not (stop.is_set() or ended):
