@@ -12,7 +12,7 @@ USUAL_LATENESS = 8  # days; a checkpoint at least this old is kept before all ot
 AGES = (1, USUAL_LATENESS, 48, 288, 1728)  # days before the end; more of the last day is likely to come
 MOST_KEPT = 8
 # The disk for all checkpoints. A store stays under twice its log, since the index and the tables take about
-# a tenth, and the files that a round of a purge has replaced take a quarter.
+# a sixth, and the files that a round of a purge has replaced take an eighth.
 SHARE_OF_LOG = 0.65
 
 # Work is counted in posts to advance. A day costs something however few posts it has. So does saving, which

@@ -23,7 +23,7 @@ from riftwatch.store.store import Store
 from riftwatch.store.tombstones import WORD, TombstoneMaker
 from riftwatch.support.threads import map_ahead
 
-ROUNDS = 4
+ROUNDS = 8
 
 
 def round_bytes(snapshot: Snapshot) -> float:

@@ -17,6 +17,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+import pyarrow as pa
+
 from riftwatch.pipeline.clock import PATIENCE_S, Clock
 from riftwatch.store import Store
 from riftwatch.store.log import Log, Snapshot
@@ -136,6 +138,9 @@ class Monitor:
         if live and live != self._state.live:
             write_live(self._store.folder, live)
         self._update_state(published, live, snapshot, clock, now_s)
+        if self._schedule.release.is_due(now_s) and not self._inflow.is_backlog:  # which would reuse it
+            _release_unused_memory()
+            self._schedule.release.restart(now_s)
 
     def _is_renewal_due(self, basis: Basis, now_s: float, last: bool) -> bool:
         if self._figure is None or self._figure.basis is not basis:
@@ -174,3 +179,9 @@ class Monitor:
         is_of_basis = (self._figure and self._figure.basis) is published.basis
         is_of_results = is_of_basis and published.took_s is not None
         self._state = state.with_posts_counted() if is_of_results else state
+
+
+def _release_unused_memory() -> None:
+    """The allocators of Arrow and of numpy would each keep the most that any job has ever needed."""
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()

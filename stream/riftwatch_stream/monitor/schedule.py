@@ -8,7 +8,7 @@ from riftwatch.store.log import RETENTION_S
 
 STEP_S = 0.2  # between two readings of the log
 PURGE_RETRY_S = 60  # if the nightly batch was running
-PURGE_PAUSE_S = 1.5 * RETENTION_S  # between the rounds of a purge, until the last one's old files are gone
+PURGE_PAUSE_S = RETENTION_S + 60  # between the rounds of a purge, until the last one's old files are gone
 _HOUR_S = 3600
 
 
@@ -35,7 +35,8 @@ class Schedule:
         self.restate = Timer(5, share=1 / 10)  # recompute the closed days that have gained or lost posts
         self.tally = Timer(_HOUR_S, share=1 / 10)  # publish whatever else has changed, such as the counts
         self.recount = Timer(1, share=1 / 10)  # make the live figure anew, after a deletion or a late parent
-        self.purge = Timer(15 * _HOUR_S)  # remove deleted posts from the files; with its pauses, within a day
+        self.release = Timer(2)  # give unused memory back to the system
+        self.purge = Timer(9 * _HOUR_S)  # remove deleted posts from the files; with its pauses, within a day
         self.vacuum = Timer(RETENTION_S / 4)  # remove the files that the log no longer uses
 
     def time_from(self, now_s: float) -> Callable[[], float]:

@@ -34,7 +34,7 @@ from riftwatch.store import Store, upkeep
 from riftwatch.store.log import RETENTION_S
 from riftwatch.store.upkeep import vacuum
 from riftwatch_stream.feeds.session import Session
-from riftwatch_stream.monitor import publisher
+from riftwatch_stream.monitor import inflow, publisher
 from riftwatch_stream.monitor.live import LiveFigure, read_live
 from riftwatch_stream.monitor.monitor import Monitor
 from riftwatch_stream.monitor.schedule import Schedule
@@ -284,6 +284,20 @@ def test_a_backlog_is_advanced_while_publishing_rests(simulated, tmp_path, monke
     assert rig.step()
     assert len(days) == spacing.USUAL_LATENESS + 1  # and the day that was open
     assert_same_results(tmp_path, simulated.store)
+
+
+def test_the_live_figure_waits_out_a_backlog_and_then_follows_the_clock(simulated, tmp_path, monkeypatch):
+    monkeypatch.setattr(inflow, "_MOST_LIVE_POSTS", 1_000)
+    rig = Rig(tmp_path, Settings.of(simulated.debate, {}))
+    rows, feed = pd.read_csv(simulated.posts, dtype=str), rig.feed()
+    rig.send(feed, rows[:500])
+    rig.schedule.close.due_s = math.inf
+    feed.send(parse_json_lines(json_lines(rows[500:6_000]).encode(), "test", 1))
+    rig.monitor.step(rig.monitor.state.stepped_s + 1)
+    newest = pd.Timestamp(rows["created_at"][5_999])
+    assert read_live(tmp_path).as_of < newest - pd.Timedelta(days=7)
+    rig.step(after_s=10)
+    assert read_live(tmp_path).as_of == newest
 
 
 def test_posts_on_time_restate_nothing_and_a_slow_restatement_rests(rig):

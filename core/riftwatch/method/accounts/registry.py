@@ -192,7 +192,7 @@ def _find_references(
 
 @hot_step
 def _prefetch_slot(slots: Records, key: np.uint64) -> None:
-    prefetch(slots, key & np.uint64(len(slots) - 1))
+    prefetch(slots, int(key & np.uint64(len(slots) - 1)))
 
 
 @hot_step
