@@ -12,6 +12,7 @@ from scipy.sparse import coo_array, csr_array
 
 from riftwatch.method.stance.separation import FEWEST_TO_CHECK, Separation, ramp, separation
 from riftwatch.support.array_types import Array, Float32s, Float64s, Int8s, Int32s, Integers
+from riftwatch.support.compiled import kernel
 from riftwatch.support.threads import map_ahead
 
 TO_OPPONENTS, TO_ALLIES = -1, 1
@@ -21,6 +22,7 @@ BARS = {TO_OPPONENTS: (0.62, 0.66), TO_ALLIES: (0.77, 0.80)}
 CLEARLY_HIGHER_AUC, CLEARLY_LARGER_LEAD = 0.03, 2.0  # a difference, and a factor
 COUPLING = 0.6  # the log-odds that one reply gives
 FOLDS, SWEEPS = 5, 24
+_FITS = FOLDS + 1  # the last one knows every seed
 CORE_PAIRS = 30_000  # keeps the cost of a split the same for a debate of any size
 
 
@@ -57,7 +59,7 @@ def split(ties: Ties, seed_sides: Int8s, side_count: int) -> Blocks | None:
     seeds = np.flatnonzero(sides >= 0)
     seeds = seeds[np.argsort(sides[seeds], kind="stable")]  # so that each fold has its share of each side
     folds = np.arange(len(seeds)) % FOLDS
-    given = np.repeat(sides[:, None], FOLDS + 1, axis=1)  # the last fit knows every seed
+    given = np.repeat(sides[:, None], _FITS, axis=1)
     given[seeds, folds] = -1
     found = []
     fits = map_ahead(lambda direction: _mean_field(network, given, direction, side_count), BARS)
@@ -93,13 +95,39 @@ def _core(ties: Ties, seed_sides: Int8s) -> tuple[Integers, csr_array]:
 
 def _mean_field(network: csr_array, given: Int8s, direction: int, side_count: int) -> tuple[Array, Array]:
     """Return logits and probabilities by side, account and fit. `given` has a column for each fit."""
-    degrees = network.sum(axis=1)[:, None]
+    degrees, coupling = network.sum(axis=1), np.float32(direction * COUPLING)
     fixed = (given == np.arange(side_count)[:, None, None]).astype(np.float32)
     beliefs = np.where(given >= 0, fixed, np.float32(1 / side_count))
     step = np.float32(0.5) * (given < 0)  # half steps, or opponents would swap sides at every sweep
     for _ in range(SWEEPS):
-        by_chance = degrees * (degrees * beliefs).sum(axis=1, keepdims=True) / degrees.sum()
-        logits = direction * COUPLING * (np.stack([network @ of_side for of_side in beliefs]) - by_chance)
+        logits = coupling * _excess(
+            network.indptr, network.indices, network.data, degrees, degrees.sum(), beliefs
+        )
         odds = np.exp(np.maximum(logits - logits.max(axis=0), -30))
         beliefs += step * (odds / odds.sum(axis=0) - beliefs)
     return logits, beliefs
+
+
+@kernel
+def _excess(
+    starts: Integers,
+    partners: Integers,
+    weights: Float32s,
+    degrees: Float32s,
+    total: float,
+    beliefs: Float32s,
+) -> Float32s:
+    """Sum the weight of each account's ties with each side, less what chance would give at its degree."""
+    excess = np.zeros_like(beliefs)
+    for side in range(len(beliefs)):
+        of_side, sums, degree_of_side = beliefs[side], excess[side], np.zeros(_FITS, np.float32)
+        for account, degree in enumerate(degrees):
+            for fit in range(_FITS):
+                degree_of_side[fit] += degree * of_side[account, fit]
+        for account, degree in enumerate(degrees):
+            for tie in range(starts[account], starts[account + 1]):
+                for fit in range(_FITS):
+                    sums[account, fit] += weights[tie] * of_side[np.uint64(partners[tie]), fit]
+            for fit in range(_FITS):
+                sums[account, fit] -= degree * degree_of_side[fit] / total
+    return excess
