@@ -6,11 +6,17 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self, TypeVar
 
+import numpy as np
+
+from riftwatch.support.array_types import Array
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Each thread holds a batch, so memory sets the limit on large machines.
 THREADS = min(8, os.cpu_count() or 1)
+WORTH_THREADS = 1 << 12  # rows of an array
+_ROWS_AT_ONCE = 1 << 16
 
 
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -23,6 +29,13 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+
+
+def in_parts(work: Callable[[Array], Result], rows: Array) -> list[Result]:
+    """Work on a long array in parts, on threads. The result for one row must not depend on the others."""
+    if len(rows) < WORTH_THREADS:
+        return [work(rows)]
+    return list(map_ahead(work, np.array_split(rows, max(THREADS, len(rows) // _ROWS_AT_ONCE))))
 
 
 def in_groups(items: Iterable[Item], size_of: Callable[[Item], int], enough: int) -> Iterator[list[Item]]:

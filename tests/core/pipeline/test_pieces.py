@@ -19,6 +19,7 @@ from riftwatch.posts.days import DAY_US, Calendar
 from riftwatch.posts.schema import TIME
 from riftwatch.reading import Archive
 from riftwatch.store import Store
+from riftwatch.support import threads
 
 ACCOUNTS, DAYS, POSTS_A_DAY = 80, 9, 150
 
@@ -82,8 +83,8 @@ def test_results_do_not_depend_on_the_size_of_a_piece(
     expected_tables, expected = tables(run_files(whole / "store")), learned(whole / "store")
     monkeypatch.setattr(sorted_day, "PIECE_POSTS", piece_posts)
     monkeypatch.setattr(DaySorter, "__init__", partialmethod(DaySorter.__init__, memory_bytes=memory_bytes))
-    monkeypatch.setattr(advance, "WORTH_THREADS", 1)  # nor may they depend on threads
-    monkeypatch.setattr(account_sides, "_WORTH_THREADS", 1)
+    for module in (advance, account_sides, threads):  # nor may they depend on threads
+        monkeypatch.setattr(module, "WORTH_THREADS", 1)
     monkeypatch.setattr(archives, "COMMIT_BYTES", 100_000)
     monkeypatch.setattr(Archive, "blocks", partialmethod(Archive.blocks, block_bytes=100_000))
     store = run_files(tmp_path, whole / "posts.jsonl")

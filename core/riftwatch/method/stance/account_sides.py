@@ -6,9 +6,9 @@ time the model checks itself (`Stance.review`), and weighs the views by the resu
 docs/method.md explains each step.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -23,11 +23,9 @@ from riftwatch.method.stance.seeds import UNPINNED, Seeds
 from riftwatch.method.stance.self_check import Sample, Trust
 from riftwatch.method.stance.text_view import TextView
 from riftwatch.settings import NO_SIDE
-from riftwatch.support.array_types import Float32s, Float64s, Int8s, Integers
+from riftwatch.support.array_types import Float32s, Float64s, Int8s, Integers, Records
 from riftwatch.support.arrays import distinct, grown
-from riftwatch.support.threads import THREADS, Behind, map_ahead
-
-Found = TypeVar("Found")
+from riftwatch.support.threads import WORTH_THREADS, Behind, in_parts
 
 KNOWN_FROM = 0.65  # the confidence below which a side stays unknown
 CORRELATED = 0.85  # the sum of the text and graph views is scaled by this, and by n / (n + 1) after n posts
@@ -48,7 +46,6 @@ GROWTH, LARGE_GROWTH, LARGE_POSTS = 1.1, 1.5, 500_000
 
 # An account that serves as a training example has the role 2 * side + AGREED or SEED; any other has -1.
 AGREED, SEED = range(2)
-_WORTH_THREADS, _ACCOUNTS_AT_ONCE = 1 << 12, 1 << 16
 
 
 class Reposts(NamedTuple):
@@ -141,14 +138,12 @@ class Stance:
                 self.memory.add(WORDS, of_piece, features)
 
         with self.memory.counting(active), Behind() as behind:
-            behind.run(remember_words, is_small=sum(map(len, authors)) < _WORTH_THREADS)
-            self._vote(active, -1)
+            behind.run(remember_words, is_small=sum(map(len, authors)) < WORTH_THREADS)
             self._remember_reposts(reposts, reposted)
             for of_piece, (features, seed_uses) in zip(authors, evidence, strict=True):
-                self.memory.add(LINKS, of_piece, features)
+                self._move_votes(self.memory.add(LINKS, of_piece, features))
                 self.memory.count_posts(of_piece)
                 self.seeds.update(of_piece, seed_uses)
-            self._vote(active, +1)
 
         seed_sides = self.seeds.sides(active)
         self._give_roles(active, np.where(seed_sides >= 0, 2 * seed_sides + SEED, self.roles[active]))
@@ -207,7 +202,7 @@ class Stance:
         return self._judge_on_threads(np.arange(count, dtype=np.int32))
 
     def _judge_on_threads(self, accounts: Integers) -> Verdicts:
-        return Verdicts(*map(np.concatenate, zip(*_in_parts(self.judge, accounts), strict=True)))
+        return Verdicts(*map(np.concatenate, zip(*in_parts(self.judge, accounts), strict=True)))
 
     def _review_if_due(self, same_as: Integers) -> None:
         sizes = self.memory.total_posts, min(pool.members for pool in self.pools[SEED::2])
@@ -225,10 +220,10 @@ class Stance:
 
     def _remember_reposts(self, reposts: Sequence[Reposts], reposted: Integers) -> None:
         for piece in reposts:
-            self.memory.add_reposts(*piece)
+            self._move_votes(self.memory.add_reposts(*piece))
             self.memory.count_posts(piece.reposted)
         # The reposted account holds its own link too, and so takes its side from its reposters.
-        self.memory.add_reposts(reposted, reposted)
+        self._move_votes(self.memory.add_reposts(reposted, reposted))
 
     def _teach(self, posts: int, random: np.random.Generator) -> None:
         """Train the text view on equally many examples of each side."""
@@ -249,7 +244,7 @@ class Stance:
         accounts = accounts[
             (self.memory.sizes(accounts) > NEWEST_FEATURES) & (self.seeds.pinned[accounts] == UNPINNED)
         ]
-        chances = np.concatenate(_in_parts(self._chances_by_newest, accounts), axis=1)
+        chances = np.concatenate(in_parts(self._chances_by_newest, accounts), axis=1)
         sides, seed_sides = chances.argmax(axis=0), self.seeds.sides(accounts)
         differs = (sides != self.sides[accounts]) | (seed_sides >= 0) & (sides != seed_sides)
         turned = differs & (chances.max(axis=0) > CHANGE_CONFIDENCE)
@@ -288,15 +283,11 @@ class Stance:
         """Return the side of which each account is a training example, or -1."""
         return self.roles[accounts] >> 1
 
+    def _move_votes(self, changes: Records) -> None:
+        self.graph.follow(changes, self._example_sides(changes["account"]))
+
     def _vote(self, accounts: Integers, sign: int) -> None:
         self.graph.count(self.memory, accounts, self._example_sides(accounts), sign)
-
-
-def _in_parts(judge: Callable[[Integers], Found], accounts: Integers) -> list[Found]:
-    """Judge many accounts in parts, on threads. What is found of one must not depend on the others."""
-    if len(accounts) < _WORTH_THREADS:
-        return [judge(accounts)]
-    return list(map_ahead(judge, np.array_split(accounts, max(THREADS, len(accounts) // _ACCOUNTS_AT_ONCE))))
 
 
 def _softmax(logits: Float32s) -> Float32s:

@@ -6,7 +6,16 @@ import numpy as np
 
 from riftwatch.method.stance.evidence import FIRST_LINK
 from riftwatch.method.stance.memory import LINKS, SIZE, START, Memory, look_ahead
-from riftwatch.support.array_types import Float32s, Float64s, Int8s, Int32s, Int64s, Integers, UInt32s
+from riftwatch.support.array_types import (
+    Float32s,
+    Float64s,
+    Int8s,
+    Int32s,
+    Int64s,
+    Integers,
+    Records,
+    UInt32s,
+)
 from riftwatch.support.arrays import grown
 from riftwatch.support.compiled import kernel
 from riftwatch.support.instructions import prefetch
@@ -26,6 +35,10 @@ class GraphView:
     def count(self, memory: Memory, accounts: Integers, labels: Int8s, sign: int) -> None:
         """Cast (+1) or take back (-1) the votes of some accounts. A label of -1 has no vote."""
         _count(accounts, labels, sign, memory.lists, memory.spaces[LINKS].features, self.votes, self.totals)
+
+    def follow(self, changes: Records, labels: Int8s) -> None:
+        """Move the votes that have been cast, as each `CHANGE` of links requires. It has one label each."""
+        _follow(changes, labels, self.votes, self.totals)
 
     def judge(self, memory: Memory, accounts: Integers, labels: Int8s) -> Float32s:
         """Return a logit for each side and account, from the votes of the other accounts."""
@@ -60,6 +73,14 @@ def _count(
             for place in range(start, start + size):
                 votes[features[place] - FIRST_LINK, labels[row]] += sign
             totals[labels[row]] += sign * np.int64(size)
+
+
+@kernel
+def _follow(changes: Records, labels: Int8s, votes: Int32s, totals: Int64s) -> None:
+    for row, change in enumerate(changes):
+        if labels[row] >= 0:
+            votes[change.link - FIRST_LINK, labels[row]] += change.sign
+            totals[labels[row]] += change.sign
 
 
 @kernel

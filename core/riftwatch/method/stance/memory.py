@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from riftwatch.method.stance.evidence import FIRST_ACCOUNT_LINK
-from riftwatch.support.array_types import Int32s, Int64s, Integers, UInt32s
+from riftwatch.support.array_types import Int32s, Int64s, Integers, Records, UInt32s
 from riftwatch.support.arrays import distinct, grown, run_starts
 from riftwatch.support.compiled import Ragged, hot_step, kernel
 from riftwatch.support.instructions import prefetch
@@ -27,6 +27,10 @@ _LENGTH_FOR = _LENGTHS[np.searchsorted(_LENGTHS, np.arange(LIST_LIMIT + 1))]
 _END = 0  # ends a chain of free spaces; no list starts there
 _FILTER_SIZE = np.uint32(1 << 13)
 _AHEAD, _IN_CACHE_LINE = 4, 16  # lists to prefetch, and features
+
+
+# An account has gained a link (sign +1) or lost one (-1). A link that it repeats is both lost and gained.
+CHANGE = np.dtype([("account", np.int32), ("link", np.uint32), ("sign", np.int32)])
 
 
 @dataclass
@@ -69,16 +73,19 @@ class Memory:
         yield
         self.population += empty - self._empty(accounts)
 
-    def add(self, kind: int, accounts: Integers, features: Ragged) -> None:
-        """Add one of the two rows of each of `accounts`. Later rows are newer, within a call or not."""
+    def add(self, kind: int, accounts: Integers, features: Ragged) -> Records:
+        """Add one of the two rows of each of `accounts`, and return each `CHANGE` of their links.
+
+        Later rows are newer, within a call or not.
+        """
         sizes = features.offsets[kind + 1 :: 2] - features.offsets[kind:-1:2]
         filled = np.flatnonzero(sizes)
-        self._add_rows(kind, accounts[filled], 2 * filled + kind, features, int(sizes.sum()))
+        return self._add_rows(kind, accounts[filled], 2 * filled + kind, features, int(sizes.sum()))
 
-    def add_reposts(self, holders: Integers, reposted: Integers) -> None:
-        """Give `holders[i]` the link of the account `reposted[i]`."""
+    def add_reposts(self, holders: Integers, reposted: Integers) -> Records:
+        """Give `holders[i]` the link of the account `reposted[i]`, and return each `CHANGE`."""
         links, rows = (FIRST_ACCOUNT_LINK + reposted).astype(np.uint32), np.arange(len(reposted) + 1)
-        self._add_rows(LINKS, holders, rows[:-1], Ragged(rows, links), len(links))
+        return self._add_rows(LINKS, holders, rows[:-1], Ragged(rows, links), len(links))
 
     def count_posts(self, accounts: Integers) -> None:
         np.add.at(self.posts, accounts, np.int32(1))
@@ -129,17 +136,19 @@ class Memory:
         self.lists[lists_of(accounts)] = 0
         return rows
 
-    def _add_rows(self, kind: int, accounts: Integers, rows: Int64s, fresh: Ragged, count: int) -> None:
+    def _add_rows(self, kind: int, accounts: Integers, rows: Int64s, fresh: Ragged, count: int) -> Records:
+        changes = np.empty(2 * count if kind == LINKS else 0, CHANGE)  # each gain may bring one loss
         if count == 0:
-            return
+            return changes
         order, space = np.sort((2 * accounts.astype(np.int64) + kind) << 32 | rows), self.spaces[kind]
         touched = order[run_starts(order >> 32)] >> 32
         # A list needs at most twice the space of its old and new features.
         most = 2 * (int(self.lists[touched, SIZE].sum()) + count)
         space.features = grown(space.features, space.used + min(most, LIST_LIMIT * len(touched)))
-        space.used = _remember(
-            order, *fresh, self.lists, space.features, space.used, space.free, self.holders
+        space.used, changed = _remember(
+            order, *fresh, self.lists, space.features, space.used, space.free, self.holders, changes
         )
+        return changes[:changed]
 
     def _empty(self, accounts: Integers) -> int:
         return int(np.count_nonzero(self.sizes(accounts) == 0))
@@ -184,14 +193,15 @@ def _remember(
     used: int,
     free: UInt32s,
     holders: Int32s,
-) -> int:
-    """Put new features at the front of their lists, and return how much of `features` is then used.
+    changes: Records,
+) -> tuple[int, int]:
+    """Put new features at the front of their lists. Return how much of `features` and `changes` is then used.
 
     `order` holds list number << 32 | row, ascending. A negative count marks a feature that is in `kept`.
     """
     kept = np.empty(LIST_LIMIT, np.uint32)
     may_be_new = np.zeros(_FILTER_SIZE, np.bool_)  # stays in the processor's cache, which `holders` does not
-    at = len(order) - 1
+    at, changed = len(order) - 1, 0
     while at >= 0:
         number, size = order[at] >> 32, 0
         while at >= 0 and order[at] >> 32 == number:
@@ -217,6 +227,8 @@ def _remember(
             else:
                 kept[np.uint64(size)] = feature
                 size += 1
+                continue
+            changed = _note(changes, changed, number, feature, -1)
         length, old_length = _LENGTH_FOR[size], _LENGTH_FOR[old_size]
         if length != old_length:
             if old_length:
@@ -231,5 +243,15 @@ def _remember(
             features[np.uint64(start) + place] = kept[place]
         for feature in kept[:new]:
             holders[feature], may_be_new[feature % _FILTER_SIZE] = -holders[feature], False
+            changed = _note(changes, changed, number, feature, +1)
         lists[number, START], lists[number, SIZE] = start, size
-    return used
+    return used, changed
+
+
+@hot_step
+def _note(changes: Records, count: int, number: int, feature: int, sign: int) -> int:
+    """Note a change in a list, if it is one of links, and return the new count of changes."""
+    if number % 2 == WORDS:
+        return count
+    changes[count].account, changes[count].link, changes[count].sign = number // 2, feature, sign
+    return count + 1

@@ -14,7 +14,9 @@ from riftwatch.method.stance.reply_blocks import Blocks, Ties
 from riftwatch.support.array_types import Float32s, Float64s, Int8s, Int32s, Int64s, Integers
 from riftwatch.support.arrays import grown, run_starts
 from riftwatch.support.compiled import kernel
+from riftwatch.support.instructions import prefetch
 from riftwatch.support.shelved import Shelved
+from riftwatch.support.threads import in_parts, map_ahead
 
 REPEATS = 0.75  # a pair with n replies weighs n to this power, so that one long quarrel does not decide
 TYPICAL_TIES = 20.0  # an account's partners are taken to be those typical of its side, until it has this many
@@ -22,6 +24,7 @@ TYPICAL_TIES = 20.0  # an account's partners are taken to be those typical of it
 STRENGTH, OVERLAP = 0.65, 0.2
 MOST_LOG_ODDS = 4.0  # some people argue mostly with their own side, however many replies there are
 PASSES = 2  # the first reaches the partners of the busiest accounts, and the second reaches theirs
+_AHEAD = 16  # ties whose accounts are prefetched
 
 
 class Replies(NamedTuple):
@@ -71,24 +74,33 @@ class ReplyView:
         """Judge every account afresh. `seed_sides` has an entry for each, which is -1 unless it is a seed."""
         count, side_count = len(seed_sides), self.sums.shape[1]
         self.weights[:count] = weights = ties.by_account(count)
+        weights += TYPICAL_TIES
         seeds = np.flatnonzero(seed_sides >= 0)
         beliefs = np.full((count, side_count), 1 / side_count, np.float32)
+        votes = np.empty(beliefs.shape)
+
+        def believe(accounts: Integers) -> None:
+            beliefs[accounts] = softmax(self.judge(accounts), axis=0).T
+
+        def gather(side: int) -> None:
+            self.sums[:count, side] = _gather(*ties, beliefs[:, side], votes[:, side], weights, usual[side])
+
         for number in range(PASSES):
             if number:
-                beliefs = softmax(self.judge(np.arange(count)).T, axis=1)
+                in_parts(believe, np.arange(count, dtype=np.int32))
             beliefs[blocks.accounts] = blocks.beliefs
-            beliefs[seeds] = np.eye(side_count)[seed_sides[seeds]]
-            votes = _votes(*ties, beliefs)
-            mixing = np.einsum("ai,aj->ij", beliefs, votes, dtype=np.float64) + 1
+            beliefs[seeds] = np.eye(side_count, dtype=np.float32)[seed_sides[seeds]]
+            mixing = _count_votes(*ties, beliefs, votes) + 1
             usual = np.log(mixing.sum(axis=0) / mixing.sum())
-            typical = np.einsum("ai,ij->aj", beliefs, mixing / mixing.sum(axis=1, keepdims=True))
-            votes += TYPICAL_TIES * typical
-            self.sums[:count] = _gather(*ties, beliefs, votes, weights + TYPICAL_TIES, usual)
-        self.pulls[:count] = np.log(votes / (weights[:, None] + TYPICAL_TIES)) - usual
+            _add_typical_ties(votes, beliefs, mixing / mixing.sum(axis=1, keepdims=True))
+            list(map_ahead(gather, range(side_count)))
+        votes /= weights[:, None]
+        np.subtract(np.log(votes, out=votes), usual, out=self.pulls[:count])
 
     def judge(self, accounts: Integers) -> Float32s:
         """Return a logit for each side and account."""
-        logits = self.sums[accounts].T * (STRENGTH / (1 + self.weights[accounts]) ** OVERLAP)
+        logits = np.ascontiguousarray(self.sums.take(accounts, axis=0).T)
+        logits *= STRENGTH / (1 + self.weights[accounts]) ** OVERLAP
         limited: Float32s = MOST_LOG_ODDS * np.tanh((logits - logits.max(axis=0)) / MOST_LOG_ODDS)
         return limited
 
@@ -110,14 +122,35 @@ def _add_replies(
 
 
 @kernel
-def _votes(ones: Int32s, others: Int32s, weights: Float32s, beliefs: Float32s) -> Float64s:
-    """Sum the weight of each account's partners, by side."""
-    votes = np.zeros(beliefs.shape)
+def _count_votes(
+    ones: Int32s, others: Int32s, weights: Float32s, beliefs: Float32s, votes: Float64s
+) -> Float64s:
+    """Fill `votes` with the weight of each account's partners, by side. Return their sums for each side."""
+    side_count = beliefs.shape[1]
+    votes[:] = 0
     for row in range(len(ones)):
-        for side in range(beliefs.shape[1]):
+        later = others[min(row + _AHEAD, len(ones) - 1)]  # `ones` is in order
+        prefetch(beliefs, later)
+        prefetch(votes, later)
+        for side in range(side_count):
             votes[ones[row], side] += weights[row] * beliefs[others[row], side]
             votes[others[row], side] += weights[row] * beliefs[ones[row], side]
-    return votes
+    mixing = np.zeros((side_count, side_count))
+    for account in range(len(votes)):
+        for own in range(side_count):
+            for side in range(side_count):
+                mixing[own, side] += beliefs[account, own] * votes[account, side]
+    return mixing
+
+
+@kernel
+def _add_typical_ties(votes: Float64s, beliefs: Float32s, partners_by_side: Float64s) -> None:
+    for account in range(len(votes)):
+        for side in range(len(partners_by_side)):
+            typical = 0.0
+            for own in range(len(partners_by_side)):
+                typical += beliefs[account, own] * partners_by_side[own, side]
+            votes[account, side] += TYPICAL_TIES * typical
 
 
 @kernel
@@ -128,14 +161,18 @@ def _gather(
     beliefs: Float32s,
     votes: Float64s,
     totals: Float64s,
-    usual: Float64s,
+    usual: float,
 ) -> Float64s:
-    """Sum, over an account's partners, the log of how much more than usual each side talks with them."""
-    sums = np.zeros(beliefs.shape)
-    for row in range(len(ones)):
-        weight = weights[row]
+    """Sum, over an account's partners, the log of how much more than usual one side talks with them."""
+    sums = np.zeros(len(beliefs))
+    for row, weight in enumerate(weights):
+        later = others[min(row + _AHEAD, len(ones) - 1)]
+        prefetch(beliefs, later)
+        prefetch(votes, later)
+        prefetch(totals, later)
+        prefetch(sums, later)
         for account, partner in ((ones[row], others[row]), (others[row], ones[row])):
-            for side in range(beliefs.shape[1]):  # the account's own vote is left out
-                share = (votes[partner, side] - weight * beliefs[account, side]) / (totals[partner] - weight)
-                sums[account, side] += weight * (np.log(max(share, 1e-6)) - usual[side])
+            # The account's own vote is left out.
+            share = (votes[partner] - weight * beliefs[account]) / (totals[partner] - weight)
+            sums[account] += weight * (np.log(max(share, 1e-6)) - usual)
     return sums
