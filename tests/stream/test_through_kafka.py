@@ -120,7 +120,7 @@ def test_a_paced_replay_is_followed_stopped_resumed_and_repeated(stack, simulate
 def test_a_new_worker_removes_a_killed_one_from_the_group_and_leaves_a_live_one(stack, topic):
     def members():
         group = f"riftwatch-{topic}-{Store.open(stack.store).log.id()[:8]}"
-        return {member["client_id"] for member in stack.admin.describe_groups([group])[group]["members"]}
+        return {member["member_id"] for member in stack.admin.describe_groups([group])[group]["members"]}
 
     stack.admin.create_topics({topic: {"num_partitions": 2}}, wait_for_metadata=True)
     patient = ("--session-timeout", 900)  # longer than any test

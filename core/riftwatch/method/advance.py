@@ -42,10 +42,10 @@ class Day:
     def __init__(self, posts: SortedDay) -> None:
         self.number = posts.number
         self.addressing = posts.prepared(Addressing, interactions.COLUMNS)
-        self.evidence = posts.prepared(evidence_of, ("author_id", "author_handle", "evidence"))
+        self.evidence = posts.prepared(_evidence_of, ("author_id", "author_handle", "evidence"))
 
 
-def evidence_of(posts: pa.Table) -> Evidence:
+def _evidence_of(posts: pa.Table) -> Evidence:
     """Return the evidence of each post that has an author."""
     known = has_author(posts)
     return Evidence.of(posts["evidence"] if known.all() else posts["evidence"].filter(known))

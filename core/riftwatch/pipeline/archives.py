@@ -13,7 +13,7 @@ from riftwatch.store import Store
 from riftwatch.store.data_files import DataFile
 from riftwatch.store.marks import FILE, Mark, Marks
 from riftwatch.support.progress import Progress
-from riftwatch.support.threads import map_ahead
+from riftwatch.support.threads import in_groups, map_ahead
 
 GROUP_BYTES = 16 << 20  # of input, which one thread scores and writes at a time
 COMMIT_BYTES = 128 << 20  # a second or two of work, which is all that an interrupted run must repeat
@@ -59,7 +59,8 @@ def add_archives(store: Store, archives: Sequence[Archive], settings: Input, pro
     pieces = _pieces(unread, marks, model_bytes)
     commit_bytes, staged_bytes = model_bytes or COMMIT_BYTES, 0
     staged: list[DataFile] = []
-    for files, weight, last in map_ahead(stage, _grouped(pieces, min(GROUP_BYTES, commit_bytes))):
+    groups = in_groups(pieces, lambda piece: piece.weight, min(GROUP_BYTES, commit_bytes))
+    for files, weight, last in map_ahead(stage, groups):
         staged, staged_bytes = staged + files, staged_bytes + weight
         if last.is_verified and staged_bytes + weight > commit_bytes:  # another such group would not fit
             store.log.commit(staged)
@@ -95,17 +96,3 @@ def _pieces(unread: list[tuple[Archive, str]], marks: Marks, block_bytes: int | 
                 position = block.end
         bytes_before += archive.size
         yield _Piece(Mark(source, position, position, finished=True), None, bytes_before, True)
-
-
-def _grouped(pieces: Iterator[_Piece], group_bytes: int) -> Iterator[list[_Piece]]:
-    """Many small files share a group."""
-    group: list[_Piece] = []
-    weight = 0
-    for piece in pieces:
-        if piece.block and group and weight + piece.weight > group_bytes:
-            yield group
-            group, weight = [], 0
-        group.append(piece)
-        weight += piece.weight
-    if group:
-        yield group

@@ -11,13 +11,14 @@ import numpy as np
 import pyarrow as pa
 
 from riftwatch.method import advance
-from riftwatch.method.accounts.interactions import Addressing, resolve_day
+from riftwatch.method.accounts.interactions import Addressing, ResolvedDay, resolve_day
 from riftwatch.method.accounts.registry import Directory, Registry
-from riftwatch.method.advance import State, evidence_of
+from riftwatch.method.advance import State
 from riftwatch.method.affect.measures import Figures, measure
 from riftwatch.method.affect.network import Network
 from riftwatch.method.affect.window import TimedScores
 from riftwatch.method.stance.account_sides import Reposts, Stance
+from riftwatch.method.stance.evidence import Evidence
 from riftwatch.method.stance.newcomers import Newcomers, frozen_model
 from riftwatch.posts import copies
 from riftwatch.posts.days import DAY_US, WEEK_DAYS
@@ -84,22 +85,13 @@ class OpenDay:
             return
         posts = posts.take(rows)
         [resolved] = resolve_day([Addressing(posts)], self._registry)
-        accounts, newly_named = resolved.changes
-        self._number(accounts, resolved.addressing.references.keys)
+        self._number(resolved.changes.accounts, resolved.addressing.references.keys)
         resolved = resolved.without_repeats(self._numbers)  # closed days may link an id and a handle
         scores = resolved.timed_scores().renumbered(self._numbers)
         if len((scores := scores.where(scores.times_us >= self._expired_us)).times_us):
             self._network += scores.network()
             self._unexpired.append(_Span.of(scores))
-
-        reposts, known = Reposts(*resolved.reposts()), self._closed.directory.count
-        reposted = self._numbers[reposts.reposted]
-        of_known = Reposts(reposts.reposters[reposted < known], reposted[reposted < known])
-        active = distinct(accounts)
-        authors = resolved.known_authors
-        self._newcomers.update(self._registry.count, newly_named, authors, evidence_of(posts), of_known)
-        unplaced = active[~self._placed[self._numbers[active]]]
-        self._sides[self._numbers[unplaced]] = self._newcomers.judge(unplaced)
+        self._judge_unplaced(posts, resolved)
 
     def figures(self, until_us: int) -> list[Figures]:
         """Measure the 7 days up to a time, which must not be earlier than in the last call."""
@@ -114,6 +106,24 @@ class OpenDay:
         self._unexpired = [span for span in self._unexpired if span.last_us >= start_us]
         self._expired_us = start_us
         return measure(self._network, self._sides, self._closed.model.side_count)
+
+    def _judge_unplaced(self, posts: pa.Table, resolved: ResolvedDay) -> None:
+        """Remember the evidence of the accounts that have no side yet, and give them a provisional one."""
+        count, (accounts, newly_named) = self._registry.count, resolved.changes
+        reposters, reposted = resolved.reposts()
+        reposted = self._numbers[reposted]
+        wanted = self._are_unplaced(reposters) & (reposted < self._closed.directory.count)
+        rows = np.flatnonzero(resolved.addressing.has_author)[self._are_unplaced(resolved.known_authors)]
+        evidence, reposts = (
+            Evidence.of(posts["evidence"].take(rows)),
+            Reposts(reposters[wanted], reposted[wanted]),
+        )
+        self._newcomers.update(count, newly_named, resolved.authors[rows], evidence, reposts)
+        active = distinct(accounts[self._are_unplaced(accounts)])
+        self._sides[self._numbers[active]] = self._newcomers.judge(active)
+
+    def _are_unplaced(self, accounts: Array) -> Bools:
+        return np.logical_not(self._placed[self._numbers[accounts]])
 
     def _number(self, accounts: Array, keys: Array) -> None:
         known, count = self._closed.directory.count, self._registry.count

@@ -11,6 +11,7 @@ from riftwatch.reading.day_order import DayOrder
 from riftwatch.reading.extract import Container, Slice
 from riftwatch.reading.limits import BLOCK_BYTES
 from riftwatch.reading.normalise import Part, normalise_all
+from riftwatch.support.threads import in_groups
 
 
 @dataclass(frozen=True)
@@ -66,15 +67,14 @@ class BlockGroup:
 
 def block_groups(archives: Iterable[Archive]) -> Iterator[BlockGroup]:
     """Reads every row of some files, in order, in groups of about BLOCK_BYTES."""
-    blocks: list[Block] = []
-    weight = bytes_before = bytes_done = 0
+    for blocks in in_groups(_blocks_of_all(archives), lambda block: block.weight, BLOCK_BYTES):
+        yield BlockGroup(blocks, blocks[-1].bytes_done)
+
+
+def _blocks_of_all(archives: Iterable[Archive]) -> Iterator[Block]:
+    """Counts `bytes_done` from the start of the first file."""
+    bytes_before = 0
     for archive in archives:
         for block in archive.blocks():
-            if blocks and weight + block.weight > BLOCK_BYTES:
-                yield BlockGroup(blocks, bytes_done)
-                blocks, weight = [], 0
-            blocks.append(block)
-            weight, bytes_done = weight + block.weight, bytes_before + block.bytes_done
+            yield replace(block, bytes_done=bytes_before + block.bytes_done)
         bytes_before += archive.size
-    if blocks:
-        yield BlockGroup(blocks, bytes_before)

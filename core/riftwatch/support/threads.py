@@ -38,19 +38,22 @@ def in_parts(work: Callable[[Array], Result], rows: Array) -> list[Result]:
     return list(map_ahead(work, np.array_split(rows, max(THREADS, len(rows) // _ROWS_AT_ONCE))))
 
 
-def in_groups(items: Iterable[Item], size_of: Callable[[Item], int], enough: int) -> Iterator[list[Item]]:
+def in_groups(items: Iterable[Item], size_of: Callable[[Item], int], most: float) -> Iterator[list[Item]]:
     """Gather items in order, so that small ones share the fixed cost of a thread or a call.
 
-    >>> list(in_groups(["a", "bc", "defg", "h"], len, enough=3))
-    [['a', 'bc'], ['defg'], ['h']]
+    A group is larger than `most` only if one item is. An item of size 0 never begins a new group.
+
+    >>> list(in_groups(["a", "bc", "defg", "", "h"], len, most=3))
+    [['a', 'bc'], ['defg', ''], ['h']]
     """
     group: list[Item] = []
-    size = 0
+    total = 0
     for item in items:
-        group.append(item)
-        if (size := size + size_of(item)) >= enough:
+        if (size := size_of(item)) and group and total + size > most:
             yield group
-            group, size = [], 0
+            group, total = [], 0
+        group.append(item)
+        total += size
     if group:
         yield group
 

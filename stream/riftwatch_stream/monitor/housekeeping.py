@@ -53,12 +53,11 @@ class Housekeeping:
         elif self._store.log.snapshot().marks.purged() == snapshot.marks.purged():
             self._schedule.purge.due_s = upkeep_time() + PURGE_RETRY_S
             return
-        self._vacuum(now_s := upkeep_time())  # an old file's retention starts when a vacuum first finds it
         # The last round has reached every file that was due at the first. Newer deletions can wait.
         self._rounds = 0 if is_done else (self._rounds + 1) % ROUNDS
-        self._schedule.purge.due_s = now_s + (
-            PURGE_PAUSE_S if self._rounds else self._schedule.purge.period_s
-        )
+        pause_s = PURGE_PAUSE_S if self._rounds else self._schedule.purge.period_s
+        self._schedule.purge.due_s = upkeep_time() + pause_s
+        self._schedule.vacuum.due_s = 0  # an old file's retention starts when a vacuum first finds it
 
     def _vacuum(self, now_s: float) -> None:
         """A time from before the slow jobs would shorten the retention of the files that they replaced."""

@@ -104,7 +104,10 @@ class MonitorState:
             return None
         in_tables: int = pc.sum(self.results.activity["posts"]).as_py() or 0
         overview = self.results.overview
-        return self.rows["accepted"] - overview.tally.duplicate - overview.deleted - in_tables
+        never_in_tables = (
+            overview.tally.duplicate + overview.deleted + overview.strays + overview.left_out_posts
+        )
+        return self.rows["accepted"] - never_in_tables - in_tables
 
 
 def last_night(store: Store) -> Night | None:

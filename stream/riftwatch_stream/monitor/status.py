@@ -55,7 +55,7 @@ def read_status(store: Store, topic: Topic | None = None) -> StoreStatus:
         silences=manifest.overview.silences if manifest else [],
         outages=short_outages(snapshot.marks),
         topic_lag=_topic_lag(topic, snapshot.marks) if topic else None,
-        monitor_lag=max(0, rows.stored - view.outside - (in_tables or 0)),  # tables may hold deleted posts
+        monitor_lag=max(0, view.posts_by_day.total() - (in_tables or 0)),  # tables may hold deleted posts
         checkpoint=max((to_date(saved.next_day - 1) for saved in store.checkpoints.saved()), default=None),
         live=read_live(store.folder),
         baseline_weeks=manifest.overview.baseline_weeks if manifest else {},

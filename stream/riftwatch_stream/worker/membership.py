@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from riftwatch.errors import RiftwatchError
 from riftwatch.store.access import WORKERS
@@ -22,8 +22,8 @@ def client_id(store_folder: Path, topic: Topic, group: str) -> Iterator[str]:
     folder = store_folder / WORKERS
     folder.mkdir(exist_ok=True)
     for path in folder.glob("*.lock"):
-        # If Kafka refuses, the time-out still removes that worker.
-        with suppress(Timeout), FileLock(path, timeout=0), suppress(OSError, RiftwatchError):
+        # A lock that is held gives an OSError. After any other failure, the time-out removes that worker.
+        with suppress(OSError, RiftwatchError), FileLock(path, timeout=0):
             topic.remove_client(group, path.stem)
             path.unlink()
     own = folder / f"riftwatch-{secrets.token_hex(6)}.lock"

@@ -5,7 +5,7 @@ import math
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from aiokafka.errors import KafkaError
 
 from riftwatch.store import Store
+from riftwatch.support.threads import in_groups
 from riftwatch_stream.kafka.topic import Topic, TopicLayout
 from riftwatch_stream.service import logger, retry
 from riftwatch_stream.worker.faust_app import BUFFERED_MESSAGES, Member, check, make_app, seek
@@ -72,17 +73,6 @@ def _wait_for(topic: Topic, stop: threading.Event) -> TopicLayout | None:
     return layout
 
 
-def _portions(records: list[KafkaRecord], most_bytes: float) -> Iterator[list[KafkaRecord]]:
-    """Splits the records, in order, into lists of at most `most_bytes` or of one record."""
-    start, size = 0, 0
-    for end, record in enumerate(records):
-        if end > start and size + len(record.value) > most_bytes:
-            yield records[start:end]
-            start, size = end, 0
-        size += len(record.value)
-    yield records[start:]
-
-
 class _StalledError(Exception):
     """The topic has messages that nobody stores, though Kafka and the store both answer."""
 
@@ -134,7 +124,7 @@ class _Worker:
             ]
             try:
                 ahead: set[int] = set()
-                for some in _portions(records, self._commit_bytes):
+                for some in in_groups(records, lambda record: len(record.value), self._commit_bytes):
                     ahead |= await self._call(self._tracker.append, some)
                 for partition in ahead:
                     await self._realign(partition)

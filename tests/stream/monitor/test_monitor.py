@@ -21,6 +21,7 @@ from helpers import (
     wait_until,
     write_posts,
 )
+from riftwatch.debate.file import LEFT_OUT
 from riftwatch.method.advance import State
 from riftwatch.pipeline import checkpoint_spacing as spacing
 from riftwatch.pipeline.catch_up import CatchUp
@@ -38,6 +39,7 @@ from riftwatch_stream.monitor import inflow, publisher
 from riftwatch_stream.monitor.live import LiveFigure, read_live
 from riftwatch_stream.monitor.monitor import Monitor
 from riftwatch_stream.monitor.schedule import Schedule
+from riftwatch_stream.monitor.status import read_status
 from riftwatch_stream.worker.commit import StoreOutlet
 
 COLUMNS = ["id", "author", "created_at", "text"]
@@ -98,6 +100,18 @@ def test_the_trace_in_the_docs(rig, tmp_path):
     rig.send(feed, [("6", "bob", "2021-03-03T00:05:00Z", "good morning")])
     assert rig.tables.windows().query("side == 'cats'")["out_pairs"].tolist() == [2, 2]
     assert read_live(rig.folder).sides["cats"]["out_pairs"] == 2
+
+
+def test_posts_that_are_left_out_are_not_lag(simulated, tmp_path):
+    rows = pd.read_csv(simulated.posts, dtype=str)[:2_000]
+    rows.loc[0, "created_at"] = "2001-01-01 00:00:00"
+    rig = Rig(tmp_path, Settings.of(simulated.debate, {rows["author"][1].lower(): LEFT_OUT}))
+    rig.send(feed := rig.feed(), rows)
+    feed.finish()
+    rig.step(last=True)
+    overview = rig.monitor.state.results.overview
+    assert overview.strays == 1 and overview.left_out_posts > 0
+    assert (rig.monitor.state.lag_posts, read_status(Store.open(tmp_path)).monitor_lag) == (0, 0)
 
 
 def test_a_dead_feed_lets_go_of_the_clock_and_leaves_a_gap(rig):

@@ -7,8 +7,6 @@ import riftwatch
 from helpers import QUARREL, TOML, run_files, tally, write_posts
 from lessons import taught_setting
 from riftwatch.debate.file import load_debate
-from riftwatch_stream.worker.offsets import KafkaRecord
-from riftwatch_stream.worker.worker import _portions
 
 
 @pytest.fixture
@@ -47,8 +45,3 @@ def test_a_worker_scores_as_run_does(scorer, through_kafka, request, tmp_path):
 def test_a_replay_that_left_the_column_behind_is_refused(through_kafka, tmp_path):
     assert "`replay --debate`" in through_kafka('column = "tone"', replay_knows=False).ends(2)
     assert tally(tmp_path / "store").read == 0
-
-
-def test_a_model_commits_in_portions():
-    records = [KafkaRecord(0, offset, b"x" * size) for offset, size in enumerate([9, 2, 3, 1])]
-    assert list(_portions(records, 5)) == [records[:1], records[1:3], records[3:]]
