@@ -8,14 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from helpers import DEBATE, QUARREL, assert_same_results, run_files, write_posts
+from helpers import QUARREL, assert_same_results, run_files, write_posts
 from riftwatch.pipeline.clock import find_gaps
-from riftwatch.settings import Settings
 from riftwatch_stream.feeds.foreign_topic import ForeignTopic
 from riftwatch_stream.kafka.committed_reader import Block
 from riftwatch_stream.kafka.replay import _paced
 from riftwatch_stream.monitor.live import read_live
-from stream.monitor.test_monitor import Rig, json_lines
+from stream.monitor.rig import json_lines
 
 HOUR, DAY = pd.Timedelta(hours=1), pd.Timedelta(days=1)
 BACKLOG = pd.Timestamp("2017-09-04", tz="UTC")
@@ -31,11 +30,6 @@ def posts(start, end, every="20min"):
 
 def odd(time):
     return [("odd", "ann", time.isoformat(), "hello")]
-
-
-@pytest.fixture
-def rig(tmp_path):
-    return Rig(tmp_path / "store", Settings.of(DEBATE, {}))
 
 
 def test_a_post_dated_20_hours_ahead_completes_neither_today_nor_tomorrow(rig):

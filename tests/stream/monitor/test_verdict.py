@@ -19,8 +19,8 @@ from riftwatch.store.marks import Marks
 from riftwatch_cli.status import status
 from riftwatch_stream.monitor.live import read_live
 from riftwatch_stream.monitor.verdict import LiveJudge
+from stream.monitor.rig import Rig
 from stream.monitor.serving.site_rig import showing
-from stream.monitor.test_monitor import Rig
 
 SIDE = "disbelievers"
 SCENARIO = Scenario(

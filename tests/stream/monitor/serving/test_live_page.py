@@ -26,8 +26,8 @@ from riftwatch_stream.monitor import live
 from riftwatch_stream.monitor.feed_history import Period
 from riftwatch_stream.monitor.state import MonitorState, PostCount
 from riftwatch_stream.monitor.verdict import LiveJudge
+from stream.monitor.rig import Rig
 from stream.monitor.serving.site_rig import Client, alert, showing, state_of, update
-from stream.monitor.test_monitor import Rig
 
 SOON_MS = 30_000
 
