@@ -33,7 +33,7 @@ from riftwatch.support.shelved import Shelved
 from riftwatch.support.threads import Behind
 
 COLUMNS = (*interactions.COLUMNS, "evidence")
-WORTH_THREADS = 2_000  # posts in a day
+LARGE_DAY_POSTS = 2_000  # a smaller day is not worth another thread
 
 
 class Day:
@@ -181,4 +181,4 @@ class State:
             self.window.update(day, timed_scores)
             record.figures = measure(self.window.trailing, sides, self.stance.side_count)
 
-        behind.run(measure_window, is_small=record.posts < WORTH_THREADS)
+        behind.run(measure_window, is_small=record.posts < LARGE_DAY_POSTS)

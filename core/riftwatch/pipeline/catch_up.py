@@ -183,7 +183,7 @@ def _first_day_after(state: State) -> int:
 
 def _days_after(state: State, view: PostView, end: int) -> Iterator[Day]:
     days = map(Day, view.sorted_days(advance.COLUMNS, _first_day_after(state), end - 1))
-    are_small = view.posts_by_day.total() < advance.WORTH_THREADS * len(view.posts_by_day)
+    are_small = view.posts_by_day.total() < advance.LARGE_DAY_POSTS * len(view.posts_by_day)
     return days if are_small else read_ahead(days)
 
 

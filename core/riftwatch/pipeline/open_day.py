@@ -114,10 +114,8 @@ class OpenDay:
         reposted = self._numbers[reposted]
         wanted = self._are_unplaced(reposters) & (reposted < self._closed.directory.count)
         rows = np.flatnonzero(resolved.addressing.has_author)[self._are_unplaced(resolved.known_authors)]
-        evidence, reposts = (
-            Evidence.of(posts["evidence"].take(rows)),
-            Reposts(reposters[wanted], reposted[wanted]),
-        )
+        evidence = Evidence.of(posts["evidence"].take(rows))
+        reposts = Reposts(reposters[wanted], reposted[wanted])
         self._newcomers.update(count, newly_named, resolved.authors[rows], evidence, reposts)
         active = distinct(accounts[self._are_unplaced(accounts)])
         self._sides[self._numbers[active]] = self._newcomers.judge(active)

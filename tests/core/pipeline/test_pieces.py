@@ -83,7 +83,8 @@ def test_results_do_not_depend_on_the_size_of_a_piece(
     expected_tables, expected = tables(run_files(whole / "store")), learned(whole / "store")
     monkeypatch.setattr(sorted_day, "PIECE_POSTS", piece_posts)
     monkeypatch.setattr(DaySorter, "__init__", partialmethod(DaySorter.__init__, memory_bytes=memory_bytes))
-    for module in (advance, account_sides, threads):  # nor may they depend on threads
+    monkeypatch.setattr(advance, "LARGE_DAY_POSTS", 1)  # nor may they depend on threads
+    for module in (account_sides, threads):
         monkeypatch.setattr(module, "WORTH_THREADS", 1)
     monkeypatch.setattr(archives, "COMMIT_BYTES", 100_000)
     monkeypatch.setattr(Archive, "blocks", partialmethod(Archive.blocks, block_bytes=100_000))

@@ -96,13 +96,12 @@ def _core(ties: Ties, seed_sides: Int8s) -> tuple[Integers, csr_array]:
 def _mean_field(network: csr_array, given: Int8s, direction: int, side_count: int) -> tuple[Array, Array]:
     """Return logits and probabilities by side, account and fit. `given` has a column for each fit."""
     degrees, coupling = network.sum(axis=1), np.float32(direction * COUPLING)
+    total = degrees.sum()
     fixed = (given == np.arange(side_count)[:, None, None]).astype(np.float32)
     beliefs = np.where(given >= 0, fixed, np.float32(1 / side_count))
     step = np.float32(0.5) * (given < 0)  # half steps, or opponents would swap sides at every sweep
     for _ in range(SWEEPS):
-        logits = coupling * _excess(
-            network.indptr, network.indices, network.data, degrees, degrees.sum(), beliefs
-        )
+        logits = coupling * _excess(network.indptr, network.indices, network.data, degrees, total, beliefs)
         odds = np.exp(np.maximum(logits - logits.max(axis=0), -30))
         beliefs += step * (odds / odds.sum(axis=0) - beliefs)
     return logits, beliefs
